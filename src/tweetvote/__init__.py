@@ -1,0 +1,1 @@
+"""Who supports which side of a vote, and what each side talks about."""
