@@ -1,0 +1,21 @@
+"""What the real data sets share: reading their CSV files and writing a posts table."""
+
+import html
+from collections.abc import Sequence
+
+import polars as pl
+
+from tweetvote.datasets.downloads import fetch
+from tweetvote.posts import read_posts
+
+
+def fetch_csv(pattern: str) -> pl.DataFrame:
+    """The matching CSV files of the registry as one table, with every column as text."""
+    tables = [pl.read_csv(path, infer_schema=False) for path in fetch(pattern)]
+    return pl.concat(tables, how="diagonal")
+
+
+def clean_posts(raw: pl.DataFrame, keep: Sequence[str] = ()) -> pl.DataFrame:
+    """The posts table of rows whose columns already have the table's names."""
+    decoded = raw.with_columns(pl.col("text").map_elements(html.unescape, pl.String))
+    return pl.from_pandas(read_posts(decoded.to_pandas(), keep=keep))
