@@ -1,0 +1,1 @@
+"""Checking the classifiers against raters."""
