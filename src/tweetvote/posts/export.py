@@ -1,0 +1,126 @@
+"""The posts in a set of files, and a summary of them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+import polars as pl
+
+from tweetvote.errors import InputError
+from tweetvote.posts.batches import ALWAYS, COLUMNS, KEPT, Reader
+from tweetvote.posts.files import Paths, find_files
+from tweetvote.posts.merge import merge
+from tweetvote.posts.source import key, suggest
+from tweetvote.posts.times import Clock
+from tweetvote.text import hashtags
+
+TOP_HASHTAGS = 30
+
+
+@dataclass(frozen=True)
+class Export:
+    """What a set of files holds.
+
+    `skipped` counts, by reason, the rows that no study can use. Posts with "no author" or "no
+    usable time" are among them, but stay in `posts` with that value missing.
+    """
+
+    posts: pd.DataFrame
+    formats: list[str]
+    skipped: dict[str, int]
+
+
+def read_export(
+    source: Paths | pd.DataFrame,
+    *,
+    columns: Mapping[str, str] | None = None,
+    keep: Sequence[str] = (),
+    timezone: str = "UTC",
+    encoding: str = "utf-8",
+    date_order: str | None = None,
+) -> Export:
+    """Read posts as `read_posts` does, with the formats found and the rows skipped."""
+    keep = [keep] if isinstance(keep, str) else list(dict.fromkeys(keep))
+    source = source if isinstance(source, pd.DataFrame) else find_files(source)
+    reader = Reader(columns or {}, keep, encoding, Clock(timezone, date_order))
+    batches = [batch for batch in reader.batches(source) if len(batch)]
+    if not batches:
+        raise _no_posts(source, +reader.skipped)
+    rows = pl.concat(batches)
+    present = [name for name in COLUMNS if name in ALWAYS or rows[name].null_count() < len(rows)]
+    known = [*present, *sorted(reader.seen)]
+    for name in [*reader.columns.values(), *keep]:
+        if key(name) not in map(key, reader.seen) and not (name in keep and name in present):
+            raise InputError(f"The posts have no column {name!r}; {suggest(name, known)}")
+
+    posts = merge(rows)
+    reader.skipped["duplicate"] = len(rows) - len(posts)
+    reader.skipped["no author"] = posts["author"].null_count()
+    reader.skipped["no usable time"] = posts["time"].null_count()
+    shown = {name: name for name in COLUMNS if name in present or name in keep}
+    shown |= {KEPT + name: name for name in keep if name not in COLUMNS}
+    frame = posts[list(shown)].rename(shown).to_pandas()
+    return Export(frame, sorted(reader.formats), dict(sorted((+reader.skipped).items())))
+
+
+def read_posts(
+    source: Paths | pd.DataFrame,
+    *,
+    columns: Mapping[str, str] | None = None,
+    keep: Sequence[str] = (),
+    timezone: str = "UTC",
+    encoding: str = "utf-8",
+    date_order: str | None = None,
+) -> pd.DataFrame:
+    """Each post in a path, glob, folder, list of these or frame, once and in order of time.
+
+    The columns are id, author, time (UTC), text and is_repost; and, where the source has them,
+    author_id, bio, reposted_author, subreddit, language, likes, reposts and followers. An author
+    or time that is unknown is missing.
+
+    Args:
+        columns: The source's name for any of ours that is not recognised.
+        keep: Further columns to carry along as text; dotted paths for JSON.
+        timezone: The zone of times that state none.
+        encoding: The encoding of text files.
+        date_order: "day-first" or "month-first", for files whose dates do not show it.
+    """
+    return read_export(
+        source,
+        columns=columns,
+        keep=keep,
+        timezone=timezone,
+        encoding=encoding,
+        date_order=date_order,
+    ).posts
+
+
+def summarise(export: Export) -> dict[str, Any]:
+    """Counts, first and last times, and the hashtags in the most posts, ready for JSON."""
+    posts = export.posts
+    tags = hashtags(pl.from_pandas(posts["text"])).list.unique().explode().drop_nulls()
+    top = tags.rename("tag").value_counts().sort("count", "tag", descending=[True, False])
+    first, last = (
+        None if pd.isna(time) else time.strftime("%Y-%m-%dT%H:%M:%SZ")
+        for time in (posts["time"].min(), posts["time"].max())
+    )
+    return {
+        "format": ", ".join(export.formats),
+        "posts": len(posts),
+        "authors": posts["author"].nunique(),
+        "reposts": int(posts["is_repost"].sum()),
+        "first": first,
+        "last": last,
+        "skipped": export.skipped,
+        "hashtags": dict(top.head(TOP_HASHTAGS).iter_rows()),
+    }
+
+
+def _no_posts(source: Any, skipped: Mapping[str, int]) -> InputError:
+    if isinstance(source, pd.DataFrame) or len(source) != 1:
+        where = "The data frame" if isinstance(source, pd.DataFrame) else "The set of files"
+    else:
+        where = source[0]
+    reasons = ", ".join(f"{reason}: {count:,}" for reason, count in skipped.items())
+    return InputError(f"{where} holds no posts ({reasons or 'no rows'}); check the export.")

@@ -1,0 +1,87 @@
+"""Each post once and each person under one name, whatever the order of files and rows."""
+
+from hashlib import blake2b
+
+import polars as pl
+
+from tweetvote.posts.values import is_coarse
+
+_SHORTEST_PLATFORM_ID = 6  # Shorter ids may be a collector's own, and restart in each file.
+
+
+def merge(posts: pl.DataFrame) -> pl.DataFrame:
+    """Join the copies of each post, and sort by time.
+
+    Ids get rounded and reused, so an id alone proves nothing: copies also agree in two of author,
+    time and text. Without a sound id they agree in all three. Only an address is trusted further,
+    as a post can be edited under it.
+    """
+    is_sound, content = pl.col("sound_id"), ["author", "time", "text"]
+    # This comes first, as copies can link one file's handles to another's author ids.
+    posts = _name_authors(_collapse(posts, ["id", "time", "text"], is_sound))
+    for key in (["id", "author", "time"], ["id", "author", "text"]):
+        posts = _collapse(posts, key, is_sound)
+    posts = _collapse(posts, ["id", "author"], is_sound & pl.col("id").str.contains("://"))
+    sound, unsound = posts.filter(is_sound), posts.filter(~is_sound)
+    if len(unsound):
+        unsound = unsound.join(sound, on=content, how="anti", nulls_equal=True)
+        posts = pl.concat([sound, _collapse(unsound, content, ~is_sound)])
+    return _with_unique_ids(posts).sort("time", "author", "id", nulls_last=True)
+
+
+def _collapse(posts: pl.DataFrame, key: list[str], among: pl.Expr) -> pl.DataFrame:
+    """One row for those that share `key`: the fullest text, with gaps filled from the others."""
+    may_repeat = posts.select(among & pl.struct(key).hash().is_duplicated()).to_series()
+    if not may_repeat.any():
+        return posts
+    text = pl.col("text")
+    is_whole = ~text.str.contains(r"(…|\.\.\.)( https?://\S+)?$")
+    best = is_whole, text.str.len_chars(), ~pl.col("is_repost").cast(pl.Boolean), pl.all()
+    copies = posts.filter(may_repeat).sort(best, descending=True, nulls_last=True)
+    merged = copies.group_by(key).agg(pl.all().first(ignore_nulls=True))
+    return pl.concat([posts.filter(~may_repeat), merged], how="diagonal")
+
+
+def _name_authors(posts: pl.DataFrame) -> pl.DataFrame:
+    """Call each account by its latest handle, or by its id if a later account took that handle."""
+    author, author_id, name = pl.col("author"), pl.col("author_id"), pl.col("name")
+    is_platform_id = author_id.str.len_bytes() >= _SHORTEST_PLATFORM_ID
+    own_id = author_id.str.to_lowercase()
+    pairs = (
+        posts.filter("sound_author_id", author.is_not_null(), author != own_id)
+        .group_by("author_id", "author")
+        .agg(pl.col("time").max())
+        .filter(is_platform_id | author_id.is_unique())
+        .sort("time", "author", "author_id")
+        .with_columns(name=author.last().over(author_id))
+    )
+    keeps_handle = ~is_platform_id | (
+        author_id == author_id.filter(is_platform_id).last().over(name)
+    )
+    pairs = pairs.with_columns(name=pl.when(keeps_handle).then(name).otherwise(own_id))
+    by_id = pairs.select(own_id, name).unique("author_id", keep="last")
+    by_handle = pairs.sort(author == name, maintain_order=True).unique("author", keep="last")
+
+    def renamed(names: pl.Expr) -> pl.Expr:
+        return names.replace(by_handle["author"], by_handle["name"])
+
+    known = own_id.replace_strict(*by_id, default=None, return_dtype=pl.String)
+    return posts.with_columns(
+        author=pl.coalesce(known, renamed(author), own_id),
+        reposted_author=renamed(pl.col("reposted_author")),
+    )
+
+
+def _with_unique_ids(posts: pl.DataFrame) -> pl.DataFrame:
+    """Where an id is missing, shared or coarse, put a digest of the post, the same in every run."""
+    ids = pl.col("id")
+    lacking = posts.select(ids.is_null() | ids.is_duplicated() | is_coarse(ids)).to_series()
+    parts = pl.when("sound_id").then(ids), "author", pl.col("time").dt.epoch(), "text"
+    contents = posts.filter(lacking).select(pl.concat_str(parts, separator="\0", ignore_nulls=True))
+    digests = [
+        "h" + blake2b(content, digest_size=10).hexdigest()
+        for content in contents.to_series().cast(pl.Binary)
+    ]
+    return posts.with_columns(
+        posts["id"].scatter(lacking.arg_true(), pl.Series(digests, dtype=pl.String))
+    )
