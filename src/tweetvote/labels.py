@@ -36,7 +36,7 @@ def seed_words(camps: Camps) -> tuple[str, ...]:
 
 
 def seed_uses(posts: pd.DataFrame, camps: Camps) -> pd.DataFrame:
-    """One row for each seed of each original post: `post` (its position), author, seed, camp."""
+    """One row for each seed of each post: `post` (its position), author, is_repost, seed, camp."""
     seeds = seed_table(camps)
     tags = pl.DataFrame({"seed": hashtags(as_series(posts["text"]))}).with_row_index("post")
     found = [tags.explode("seed").with_columns(seed="#" + pl.col("seed"))]
@@ -46,8 +46,8 @@ def seed_uses(posts: pd.DataFrame, camps: Camps) -> pd.DataFrame:
             found.append(pl.DataFrame({"seed": names}).with_row_index("post"))
     uses = pl.concat(found).join(pl.from_pandas(seeds), on="seed").unique().sort("post", "seed")
     table = uses.to_pandas().astype({"post": "int64"})
-    table.insert(1, "author", posts["author"].array.take(table["post"].to_numpy()))
-    return table[~_is_repost(posts)[table["post"]]].reset_index(drop=True)
+    rows = table["post"].to_numpy()
+    return table.assign(author=posts["author"].array.take(rows), is_repost=_is_repost(posts)[rows])
 
 
 def label_users(posts: pd.DataFrame, camps: Camps) -> pd.Series:
@@ -63,22 +63,25 @@ def label_users(posts: pd.DataFrame, camps: Camps) -> pd.Series:
 def split_posts(
     posts: pd.DataFrame, camps: Camps, keywords: Sequence[str] = (), min_posts: int = 4
 ) -> pd.DataFrame:
-    """The original posts of the study, each marked with its `dataset`, `seed_camp` and `has_seed`.
+    """The posts that bear on the vote, each with its `dataset`, `seed_camp` and `has_seed`.
 
-    Training data are all posts of labelled users. Unseen data are the posts with a keyword or a
-    seed by other users who wrote at least `min_posts` of those. With no keywords every post counts.
+    A post bears on the vote if it holds a keyword or a seed, or its author is labelled; with no
+    keywords every post does. The original posts of labelled users are the "training" data, and
+    those of other users who wrote at least `min_posts` are the "unseen" data. The rest is "other".
     """
-    originals = posts[~_is_repost(posts)].reset_index(drop=True)
-    uses = seed_uses(originals, camps)
-    seed_camp = originals["author"].map(_unmixed(uses)).astype("str")
+    posts = posts.reset_index(drop=True).assign(is_repost=_is_repost(posts))
+    uses = seed_uses(posts, camps)
+    seed_camp = posts["author"].map(_unmixed(uses)).astype("str")
     # An account is a seed as a whole: none of its posts gives the label away.
-    has_seed = originals.index.isin(uses.loc[~uses["seed"].str.startswith("@"), "post"])
-    on_topic = has_keyword(as_series(originals["text"]), keywords).to_numpy() if keywords else True
-    candidate = seed_camp.isna() & (has_seed | on_topic)
-    unseen = candidate & (candidate.groupby(originals["author"]).transform("sum") >= min_posts)
-    dataset = np.where(unseen, "unseen", "training")
-    marked = originals.assign(dataset=dataset, seed_camp=seed_camp, has_seed=has_seed)
-    return marked[unseen | seed_camp.notna()].reset_index(drop=True)
+    has_seed = posts.index.isin(uses.loc[~uses["seed"].str.startswith("@"), "post"])
+    on_topic = has_keyword(as_series(posts["text"]), keywords).to_numpy() if keywords else True
+    relevant = seed_camp.notna() | has_seed | on_topic
+    counted = relevant & ~posts["is_repost"]
+    enough = counted.groupby(posts["author"]).transform("sum") >= min_posts
+    dataset = np.select([~counted, seed_camp.notna(), enough], [2, 0, 1], 2)
+    names = pd.array(["training", "unseen", "other"], dtype="str").take(dataset)
+    marked = posts.assign(dataset=names, seed_camp=seed_camp, has_seed=has_seed)
+    return marked[relevant].reset_index(drop=True)
 
 
 def listed_activity(posts: pd.DataFrame, accounts: Iterable[str]) -> pd.DataFrame:
@@ -107,5 +110,6 @@ def _is_repost(posts: pd.DataFrame) -> np.ndarray:
 
 
 def _unmixed(uses: pd.DataFrame) -> pd.Series:
-    sides = uses[["author", "camp"]].drop_duplicates().drop_duplicates("author", keep=False)
-    return sides.set_index("author")["camp"].sort_index().rename("seed_camp")
+    sides = uses.loc[~uses["is_repost"], ["author", "camp"]].dropna().drop_duplicates()
+    unmixed = sides.drop_duplicates("author", keep=False)
+    return unmixed.set_index("author")["camp"].sort_index().rename("seed_camp")

@@ -1,0 +1,51 @@
+"""Choosing the posts, the words and the number of topics for a community's topic model."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from tweetvote.tokens import Tokens, adder
+from tweetvote.topics.coherence import coherence, coherence_at, mixing_degree
+
+POSTS_A_TOPIC = 50
+N_SHOWN = 12
+
+
+def shared_words(tokens: Tokens, authors: Iterable[str], min_authors: int = 3) -> pd.Index:
+    """The terms that several people use. One account's pet words are no topic of a community."""
+    codes, names = pd.factorize(pd.Series(authors))
+    n_authors = (adder(codes, len(names)) @ tokens.counts() > 0).sum(axis=0)
+    return tokens.terms[n_authors >= min_authors]
+
+
+def topic_numbers(n_posts: int) -> list[int]:
+    """The values of K to try: 10, 20 ... 100 as in the paper, up to one topic per 50 posts."""
+    most = int(np.clip(n_posts // POSTS_A_TOPIC, 2, 100))
+    step = 10 if most >= 50 else 5 if most >= 15 else 2
+    return list(range(step, most + 1, step))
+
+
+def score_topics(
+    components: np.ndarray, vectors: np.ndarray, counts: sparse.csr_array
+) -> dict[str, float]:
+    """One model's embedding coherence (average and c@n), PMI, NPMI and mixing degree."""
+    scores = coherence(components, vectors, "embedding")
+    return {
+        "average": scores.mean(),
+        **{f"c@{n}": coherence_at(scores, n) for n in (10, 20, 30)},
+        **{name: coherence(components, counts, name).mean() for name in ("pmi", "npmi")},
+        "mixing": mixing_degree(components),
+    }
+
+
+def choose_k(curve: pd.Series) -> int:
+    """The smallest K at which `curve`, indexed by K, has made 90% of its rise to its peak.
+
+    K is at least 12 where the curve reaches that far, so that 12 topics can be shown.
+    """
+    curve = curve.sort_index()
+    candidates = curve[curve.index >= min(N_SHOWN, curve.index.max())]
+    level = candidates.max() - 0.1 * (candidates.max() - curve.min())
+    return int(candidates.index[candidates >= level][0])
