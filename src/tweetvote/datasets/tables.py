@@ -1,6 +1,5 @@
-"""What the real data sets share: reading their CSV files and writing a posts table."""
+"""What the real data sets share: reading their CSV files and making a posts table."""
 
-import html
 from collections.abc import Sequence
 
 import polars as pl
@@ -17,5 +16,4 @@ def fetch_csv(pattern: str) -> pl.DataFrame:
 
 def clean_posts(raw: pl.DataFrame, keep: Sequence[str] = ()) -> pl.DataFrame:
     """The posts table of rows whose columns already have the table's names."""
-    decoded = raw.with_columns(pl.col("text").map_elements(html.unescape, pl.String))
-    return pl.from_pandas(read_posts(decoded.to_pandas(), keep=keep))
+    return pl.from_pandas(read_posts(raw.to_pandas(), keep=keep))

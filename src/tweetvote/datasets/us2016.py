@@ -31,17 +31,17 @@ def _colorado() -> pl.DataFrame:
     tweets = pl.read_ndjson(RarFile(str(archive)).read("Colorado.txt"))
     user = pl.col("user").struct
     return clean_posts(
-        tweets.sort("id", maintain_order=True).select(
+        tweets.select(
             pl.col("id").cast(pl.String),
             "text",
-            # A few users changed their handle, and would otherwise count twice.
-            author=user["screenName"].last().over(user["id"]),
+            author=user["screenName"],
+            author_id=user["id"].cast(pl.String),  # joins the handles of users who changed theirs
             # Some of the file's own dates are two hours off.
             time=(pl.col("id") // 2**22 + TWEET_EPOCH_MS).cast(pl.Datetime("ms", "UTC")),
             is_repost="isRetweet",
             bio=user["description"],
         )
-    )
+    ).drop("author_id")
 
 
 def _registered() -> tuple[pl.DataFrame, pl.DataFrame]:

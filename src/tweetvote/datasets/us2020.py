@@ -25,7 +25,9 @@ def _posts() -> pl.DataFrame:
         text="tweet",
         bio="user_description",
     )
-    return clean_posts(tweets.collect(), keep=["state", "country"])
+    posts = clean_posts(tweets.collect(), keep=["state", "country"])
+    # It also turned one tweet's handle into a rounded number, which names nobody.
+    return posts.with_columns(pl.col("author").fill_null("unreadable_handle"))
 
 
 def _results() -> pl.DataFrame:

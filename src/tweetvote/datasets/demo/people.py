@@ -11,7 +11,7 @@ from tweetvote.datasets.demo.script import CAMPS, CLINTON, NEITHER, TRUMP, voice
 
 NEUTRAL_SHARE = 0.12
 CLINTON_SHARE = 0.70  # of the users who take a side, as in the paper's Table 2
-SEED_USER_SHARE = 0.43  # of the same
+SEED_USER_SHARE = 0.42  # of the same
 HOMOPHILY = 0.85  # the chance that a retweet or reply is sought within one's own camp
 
 REGIONS = [f"Simulated region {letter}" for letter in "ABCDEFGHIJKL"]
@@ -49,7 +49,7 @@ def draw_people(n: int, rng: np.random.Generator) -> People:
         * np.where(camp == TRUMP, 1.5, 1)
         * np.where(uses_seeds, 0.8, 1),
         fame=rng.lognormal(0, 1.8, n),
-        zeal=takes_side * rng.beta(np.where(uses_seeds, 2.4, 2.0), 2.6),
+        zeal=takes_side * rng.beta(np.where(uses_seeds, 2.2, 1.8), 3.0),
         uses_seeds=uses_seeds,
         is_troll=uses_seeds & (rng.random(n) < np.where(camp == TRUMP, 0.10, 0.05)),
         is_paster=takes_side & (rng.random(n) < 0.04),
