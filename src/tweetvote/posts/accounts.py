@@ -19,7 +19,7 @@ _PROFILE = re.compile(
 )
 _FEDIVERSE = re.compile(r"(?:https?://)?([^/]+)/(?:@|users/)([^/?#@]+)(?:@([^/?#]+))?")
 _HEADERS = (*NAMES["author"], *NAMES["author_id"], "accounts", "handles", "users", "usernames")
-_HEADERS += ("authors", "screen_names", "twitter", "profile", "profile_url", "url", "name", "id")
+_HEADERS += ("authors", "screen_names", "profile", "profile_url", "url", "name", "id")
 
 
 def account_name(name: str) -> str:
@@ -41,7 +41,8 @@ def account_names(names: pl.Series) -> pl.Series:
 
 def read_accounts(path: str | Path, *, encoding: str = "utf-8") -> set[str]:
     """The accounts in a list, one a line, or in a table's account column."""
-    source = open_file(Path(path), _HEADERS, encoding, skipped := Counter[str]())
+    skipped: Counter[str] = Counter()
+    source = open_file(Path(path), (), encoding, skipped)
     column = next(filter(None, map(source.find, _HEADERS)), None)
     filled = [name for name in source.header if name]
     if column is None and len(filled) != 1:

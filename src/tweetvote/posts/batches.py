@@ -66,7 +66,7 @@ class Reader:
 
     def _read(self, file: str, source: Source) -> Iterator[pl.DataFrame]:
         if not any(source.header):
-            self.skipped["empty file"] += 1
+            self.skipped["empty or unreadable file"] += 1
             return
         name, fields = recognise(source, self.columns)
         self._require_fields(file, source, set(fields))
@@ -82,7 +82,8 @@ class Reader:
                 {n: raw.get_column(s, default=nothing) for n, s in spellings.items()}
             )
             mapped = raw.select(**fields).select(pl.all().cast(pl.String).str.strip_chars())
-            posts = _typed(mapped.with_columns(nothing.alias(n) for n in NAMES if n not in fields))
+            mapped = mapped.with_columns(nothing.alias(n) for n in NAMES if n not in fields)
+            posts = _typed(mapped[sorted(mapped.columns)])
             self.skipped["not a post"] += len(raw) - len(posts)
             yield _without_coarse_authors(file, posts)
 
@@ -150,7 +151,7 @@ def _typed(raw: pl.DataFrame) -> pl.DataFrame:
         text=values.with_hashtags(values.to_text(posts["text"]), posts["hashtags"]),
         bio=values.to_text(posts["bio"]),
         sound_id=pl.col("id").is_not_null() & ~values.is_rounded(pl.col("id")),
-        sound_author_id=author_id.is_not_null() & ~values.is_rounded(author_id),
+        sound_author_id=pl.when(author_id.is_not_null()).then(~values.is_rounded(author_id)),
     ).drop("hashtags")
 
 

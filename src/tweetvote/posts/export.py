@@ -99,7 +99,7 @@ def read_posts(
 def summarise(export: Export) -> dict[str, Any]:
     """Counts, first and last times, and the hashtags in the most posts, ready for JSON."""
     posts = export.posts
-    tags = hashtags(pl.from_pandas(posts["text"])).list.unique().explode().drop_nulls()
+    tags = hashtags(pl.Series(posts["text"])).list.unique().explode().drop_nulls()
     top = tags.rename("tag").value_counts().sort("count", "tag", descending=[True, False])
     first, last = (
         None if pd.isna(time) else time.strftime("%Y-%m-%dT%H:%M:%SZ")

@@ -130,7 +130,7 @@ def whole_lines(blocks: Iterable[str], path: Path, newline: str) -> Iterator[str
 
 
 def line_end(head: str) -> str:
-    """A carriage return ends lines only in a file whose first line it ends; elsewhere it is text."""
+    """A carriage return ends lines only if it ends the first one; otherwise it is text."""
     return "\r" if re.match(r"[^\r\n]*\r+[^\r\n]", head) else "\n"
 
 

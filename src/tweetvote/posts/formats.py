@@ -80,12 +80,12 @@ def values_of(name: str, objects: pl.Expr) -> pl.Expr:
 
 
 def bluesky(*records: str) -> dict[str, pl.Expr]:
-    tags = first("tags", under=records), values_of("tag", first("facets", under=records))
+    listed = first("tags", under=records).str.replace_all(" ", "")
     return {
         "time": first("createdAt", under=records),
         "text": first("text", under=records),
         "language": first("langs", under=records).str.extract(r"([\w-]+)"),
-        "hashtags": paragraphs(*tags),
+        "hashtags": paragraphs(listed, values_of("tag", first("facets", under=records))),
     }
 
 
@@ -297,6 +297,9 @@ def recognise(source: Source, columns: Mapping[str, str]) -> tuple[str, dict[str
     chosen = next(filter(fits, FORMATS), Format(source.kind, []))
     usual = {ours: next(filter(source.find, theirs), None) for ours, theirs in NAMES.items()}
     fields = {ours: pl.col(name) for ours, name in usual.items() if name} | chosen.fields
+    if chosen.name == "JSON":  # A key that is left out when empty may first appear far down.
+        rare = ("is_repost", "bio", "reposted_author", "language")
+        fields = {ours: first(*(n for n in NAMES[ours] if "." not in n)) for ours in rare} | fields
     given = {ours: pl.col(name) for ours, name in columns.items() if source.find(name)}
     if "author" in given and "author" in fields:
         is_lost = is_coarse(given["author"])

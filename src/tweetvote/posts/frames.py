@@ -54,7 +54,7 @@ def _from_pandas(column: pd.Series) -> pl.Series:
     if isinstance(column.dtype, pd.DatetimeTZDtype):
         column = column.dt.tz_convert("UTC")
     if column.dtype != object:
-        return _as_text(pl.from_pandas(column))
+        return _as_text(pl.Series(column))
     cells = zip(column, column.isna(), strict=True)
     texts = [None if gap else str(cell).encode(errors="ignore").decode() for cell, gap in cells]
     return pl.Series(texts, dtype=pl.String)

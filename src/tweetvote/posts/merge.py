@@ -6,6 +6,7 @@ import polars as pl
 
 from tweetvote.posts.values import is_coarse
 
+_IS_ADDRESS = pl.col("id").str.contains("://").fill_null(False)
 _SHORTEST_PLATFORM_ID = 6  # Shorter ids may be a collector's own, and restart in each file.
 
 
@@ -21,7 +22,7 @@ def merge(posts: pl.DataFrame) -> pl.DataFrame:
     posts = _name_authors(_collapse(posts, ["id", "time", "text"], is_sound))
     for key in (["id", "author", "time"], ["id", "author", "text"]):
         posts = _collapse(posts, key, is_sound)
-    posts = _collapse(posts, ["id", "author"], is_sound & pl.col("id").str.contains("://"))
+    posts = _collapse(posts, ["id", "author"], is_sound & _IS_ADDRESS)
     sound, unsound = posts.filter(is_sound), posts.filter(~is_sound)
     if len(unsound):
         unsound = unsound.join(sound, on=content, how="anti", nulls_equal=True)
@@ -36,9 +37,11 @@ def _collapse(posts: pl.DataFrame, key: list[str], among: pl.Expr) -> pl.DataFra
         return posts
     text = pl.col("text")
     is_whole = ~text.str.contains(r"(…|\.\.\.)( https?://\S+)?$")
-    best = is_whole, text.str.len_chars(), ~pl.col("is_repost").cast(pl.Boolean), pl.all()
+    best = is_whole, text.str.len_chars(), pl.all()
     copies = posts.filter(may_repeat).sort(best, descending=True, nulls_last=True)
-    merged = copies.group_by(key).agg(pl.all().first(ignore_nulls=True))
+    # Some exports leave reposts unmarked, but Bluesky shows a repost at its original's address.
+    is_repost = pl.col("is_repost").all() | (pl.col("is_repost") & ~_IS_ADDRESS).any()
+    merged = copies.group_by(key).agg(pl.exclude("is_repost").first(ignore_nulls=True), is_repost)
     return pl.concat([posts.filter(~may_repeat), merged], how="diagonal")
 
 

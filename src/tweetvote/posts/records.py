@@ -46,7 +46,9 @@ def open_json(path: Path, head: str, blocks: Iterable[str], skipped: Counter[str
             first = next(texts, "")
             sample = _sample(parse(first, Counter()))
         records = list(islice(_unpack(sample), SAMPLE))
-        paths = {".".join(steps): steps for record in records for steps in _leaves(record)}
+        # Records with the same keys are mostly alike further down, and walking them is slow.
+        kinds = [*records[:20], *{frozenset(record): record for record in records}.values()]
+        paths = {".".join(steps): steps for record in kinds for steps in _leaves(record)}
     is_paged = any(not isinstance(value, dict) or _page(value) is not None for value in sample)
 
     def read(names: Sequence[str]) -> Iterator[pl.DataFrame]:

@@ -63,8 +63,10 @@ def to_text(values: pl.Series) -> pl.Series:
 
 def with_hashtags(texts: pl.Series, tags: pl.Series) -> pl.Series:
     """Each text, followed by those of its listed `tags` that it does not hold already."""
-    tags = tags.str.replace_all(r"#?(\w+)", " #$1")
+    tags = tags.str.replace_all(r"#?(\w[^\s,;|]*)", " #$1")
     rows = tags.str.contains("#", literal=True).arg_true()
+    if rows.is_empty():
+        return texts
     tagged = texts.gather(rows)
     outside = hashtags(tags.gather(rows)).list.set_difference(hashtags(tagged)).list.sort()
     added = outside.list.eval(" #" + pl.element()).list.join("")
