@@ -150,8 +150,20 @@ def test_cut_off_archive_keeps_what_came_before(save):
     assert (len(export.posts), export.skipped) == (2, {"cut-off compressed file": 1})
 
 
-def test_bare_carriage_return_stays_in_its_post(save):
-    assert read_posts(save(HEADER + "1,ann,2020-10-15,a\rb #yes\n")).text[0] == "a\rb #yes"
+@pytest.mark.parametrize("quote", ["", '"'])
+@pytest.mark.parametrize("delimiter", ",;")
+def test_bare_carriage_return_stays_in_its_post(save, quote, delimiter):
+    content = f"{HEADER}1,ann,2020-10-15,{quote}a\rb #yes{quote}\n2,bob,2020-10-16,c\n"
+    assert read_posts(save(content.replace(",", delimiter))).text.tolist() == ["a\rb #yes", "c"]
+
+
+def test_long_id_beside_a_blank_and_handles_that_look_missing(save):
+    handles = ["NA", "null", "None", "nan"]
+    lines = [f",{handle},2020-10-16,NA\n" for handle in handles]
+    posts = read_posts(save(f"{HEADER}1344800117571260417,ann,2020-10-15,x\n{''.join(lines)}"))
+    assert posts.id[0] == "1344800117571260417"
+    assert posts.author.tolist() == ["ann", "na", "nan", "none", "null"]
+    assert posts.text.tolist() == ["x"] + ["NA"] * 4
 
 
 def test_tabs_without_quoting_keep_their_quotation_marks(save):
@@ -203,9 +215,11 @@ def test_other_encodings_are_refused_until_named(save, encoding):
 REFUSED = [
     ("ids.txt", "1344800117571260417\n1344800117571260419\n", {}, "only ids"),
     ("ids.csv", "tweet_id\n1344800117571260417\n", {}, "only ids"),
+    ("dated.csv", "tweet_id,date,lang\n1344800117571260417,2020-10-15,en\n", {}, "only ids"),
     ("ids.json", "[1344800117571260417]", {}, "only ids"),
     ("empty.csv", "", {}, "empty.csv holds no posts"),
     ("header.csv", HEADER, {}, "holds no posts"),
+    ("blank.csv", HEADER + "1,ann,2020-10-15,\n", {}, r"holds no posts \(empty text: 1"),
     ("other.csv", "author,time,words\na,2020-01-01,b\n", {}, r"no text column.*\[columns\]"),
     ("a.csv", CLEAN, {"keep": ["autor"]}, "did you mean 'author'"),
     ("a.csv", CLEAN, {"keep": ["language"]}, "no column 'language'"),
@@ -215,7 +229,7 @@ REFUSED = [
     ("a.csv", CLEAN, {"timezone": "Mars/Olympus"}, "timezone 'Mars/Olympus' is unknown"),
     ("a.csv", CLEAN, {"date_order": "dmy"}, "day-first or month-first"),
     ("deep.jsonl", '{"a":' * 5000 + "1" + "}" * 5000, {}, "nests"),
-    ("late.jsonl", LINES * 300 + '{"a":' + "[" * 5000 + "]" * 5000 + "}", {}, "nests"),
+    ("late.jsonl", LINES * 300 + '{"a":' + "[" * 10**6 + "]" * 10**6 + "}", {}, "nests"),
     ("broken.json", '[{"a": oops, "text": "some more text"}]', {}, "not valid JSON at 'oops"),
     *(
         (f"bad.{end}", CLEAN, {}, "cannot be read")
@@ -245,6 +259,15 @@ def test_limits(save, tmp_path, monkeypatch):
     monkeypatch.setattr(rows, "MAX_WORKBOOK", 1000)
     TABLE.write_excel(tmp_path / "a.xlsx")
     with pytest.raises(InputError, match="expands past"):
+        read_posts(tmp_path / "a.xlsx")
+
+
+def test_stray_cell_in_the_far_corner_of_a_sheet(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        TABLE.write_excel(book, sheet)
+        sheet.write("XFD1048576", "oops")
+    with pytest.raises(InputError, match="reaches XFD1048576, past the limit"):
         read_posts(tmp_path / "a.xlsx")
 
 

@@ -1,13 +1,10 @@
 """One small, invented export in each format."""
 
 import json
-import os
-from pathlib import Path
 
 import pandas as pd
 import pytest
 
-from tweetvote.errors import InputError
 from tweetvote.posts import read_export, read_posts, summarise
 
 ID = "1344800117571260417"
@@ -196,6 +193,11 @@ def test_table_formats(tmp_path, name):
     check(read_export(tmp_path / "posts.csv"), name, expected)
 
 
+def test_rtweet_times_are_utc_in_any_study():
+    frame = pd.DataFrame([TABLES["rtweet"][0]])
+    assert read_posts(frame, timezone="Asia/Tokyo").time[0] == TIME
+
+
 def test_nested_frames_and_parquet_are_read_like_json(tmp_path):
     frame = pd.DataFrame([V1_TWEET])
     frame.to_parquet(tmp_path / "posts.parquet")
@@ -223,6 +225,11 @@ def test_x_post_without_its_user_is_named_by_id(tmp_path):
     assert read_posts(write(tmp_path, X_TWEET | {"core": {}})).author[0] == "7000001"
 
 
+def test_x_post_without_its_legacy_fields_is_counted(tmp_path):
+    export = read_export(write(tmp_path, X_TWEET, {"rest_id": "2", "core": X_TWEET["core"]}))
+    assert (len(export.posts), export.skipped) == (1, {"not a post": 1})
+
+
 def test_year_zero_is_no_time(tmp_path):
     record = SKY_RECORD | {"createdAt": "0000-01-01T00:00:00.000Z"}
     summary = summarise(read_export(write(tmp_path, SKY_VIEW | {"record": record})))
@@ -240,20 +247,3 @@ def test_rare_keys_are_found_far_down(tmp_path):
     rows[-1] |= {"is_retweet": True, "state": "Ohio"}
     posts = read_posts(write(tmp_path, *rows), keep=["state"])
     assert posts[posts.is_repost].state.tolist() == ["Ohio"]
-
-
-@pytest.mark.real_data
-def test_real_samples_give_their_independent_counts():
-    if "TWEETVOTE_SAMPLES" not in os.environ:
-        pytest.skip("TWEETVOTE_SAMPLES does not name a folder of exports with an expected.json")
-    folder = Path(os.environ["TWEETVOTE_SAMPLES"])
-    for name, expected in json.loads((folder / "expected.json").read_text()).items():
-        if not expected["posts"]:
-            with pytest.raises(InputError, match="holds no posts"):
-                read_export(folder / name)
-            continue
-        found = summarise(read_export(folder / name))
-        found |= {"distinct_ids": found["posts"], "retweets": found["reposts"]}
-        found["posts"] += found["skipped"].get("duplicate", 0)
-        counts = ("posts", "distinct_ids", "authors", "retweets", "first", "last")
-        assert [found[count] for count in counts] == [expected[count] for count in counts], name

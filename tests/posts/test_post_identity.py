@@ -34,6 +34,21 @@ def test_ids_cut_to_fifteen_digits_prove_nothing():
     assert posts.author.tolist() == ["ann", "bob", "bob"]
 
 
+def test_ids_saved_as_numbers_in_a_workbook_prove_nothing(tmp_path):
+    rows = [("ann", "x"), ("bob", "x"), ("bob", "y")]
+    frame = table(*((int(ID) + n, a, int(ID) + ord(a[0]), 1, t) for n, (a, t) in enumerate(rows)))
+    frame.to_excel(tmp_path / "posts.xlsx", index=False, engine="xlsxwriter")
+    assert read_posts(tmp_path).author.tolist() == ["ann", "bob", "bob"]
+
+
+def test_an_exact_id_that_a_float_could_hold_stays_sound_among_others():
+    even = str(2**60)
+    posts = read(
+        (even, "ann", None, 1, "a…"), (even, "ann", None, 1, "ab"), (ID, "b", None, 2, "c")
+    )
+    assert posts.id.tolist() == [even, ID]
+
+
 def test_rounded_author_ids_without_handles_are_refused():
     with pytest.raises(InputError, match=r"rounded, such as 9\.06E\+17"):
         read(("1", None, "9.06E+17", 1, "x"))

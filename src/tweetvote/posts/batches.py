@@ -88,7 +88,9 @@ class Reader:
             yield _without_coarse_authors(file, posts)
 
     def _require_fields(self, file: str, source: Source, found: set[str]) -> None:
-        ids = {key(name) for name in NAMES["id"] + NAMES["author_id"]} | {""}
+        # Lists of ids are often published with each post's date and language.
+        ids = {key(n) for ours in ("id", "author_id", "time", "language") for n in NAMES[ours]}
+        ids.add("")
         if "text" not in found and all(key(n) in ids or n.isdigit() for n in source.header):
             raise InputError(
                 f"{file} holds only ids, and X no longer turns ids back into posts; "

@@ -1,5 +1,6 @@
 """The posts in a set of files, and a summary of them."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -48,6 +49,8 @@ def read_export(
     if not batches:
         raise _no_posts(source, +reader.skipped)
     rows = pl.concat(batches)
+    if (rows["text"] == "").all():
+        raise _no_posts(source, reader.skipped + Counter({"empty text": len(rows)}))
     present = [name for name in COLUMNS if name in ALWAYS or rows[name].null_count() < len(rows)]
     known = [*present, *sorted(reader.seen)]
     for name in [*reader.columns.values(), *keep]:

@@ -255,6 +255,7 @@ FORMATS = [
         {
             "id": without_x("status_id"),
             "author_id": without_x("user_id"),
+            "time": pl.col("created_at").str.replace(r":\d\d$", "$0 UTC"),  # R omits the zone.
             "text": pl.coalesce(present(pl.col("retweet_text")), "text"),
             "bio": first("description"),
             "likes": first("favorite_count"),

@@ -12,7 +12,7 @@ from typing import Any
 import polars as pl
 
 from tweetvote.errors import InputError
-from tweetvote.posts.files import MALFORMED, MAX_LINE, line_end, too_long, whole_lines
+from tweetvote.posts.files import MALFORMED, MAX_LINE, line_end, too_long, unreadable, whole_lines
 from tweetvote.posts.source import Source
 
 SAMPLE = 500  # records whose keys make the header
@@ -187,3 +187,5 @@ def _nesting_limit(path: Path) -> Iterator[None]:
             f"{path} nests JSON past the limit of about 1,000 levels, which no real export does; "
             "remove that line."
         ) from None
+    except pl.exceptions.PolarsError as error:  # Newer Pythons parse deeper than Polars does.
+        raise unreadable(path, error) from None

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import zipfile
+import zlib
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice
@@ -18,6 +19,7 @@ from tweetvote.posts.source import Source, key
 
 MAX_TITLE_ROWS = 50
 MAX_WORKBOOK = 2048 * MIB
+MAX_CELLS = 100_000_000
 
 Row = Sequence[str]
 
@@ -81,17 +83,13 @@ def open_workbook(path: Path, known: Collection[str], skipped: Counter[str]) -> 
 
     try:
         with zipfile.ZipFile(path) as archive:
-            size = sum(member.file_size for member in archive.infolist())
-        if size > MAX_WORKBOOK:
-            raise InputError(
-                f"{path} expands past the limit of {MAX_WORKBOOK // MIB} MiB; save it as CSV."
-            )
+            _check_size(path, archive)
         book = fastexcel.read_excel(path)
         sheets = [
             book.load_sheet(name, header_row=None, dtypes="string").to_polars().fill_null("")
             for name in book.sheet_names
         ]
-    except (OSError, zipfile.BadZipFile, fastexcel.FastExcelError) as error:
+    except (OSError, zipfile.BadZipFile, zlib.error, fastexcel.FastExcelError) as error:
         raise unreadable(path, error) from None
 
     def rows(sheet: pl.DataFrame) -> Iterator[Row]:
@@ -105,6 +103,24 @@ def open_workbook(path: Path, known: Collection[str], skipped: Counter[str]) -> 
     header = sources[0].header if sources else []
     alike = [source for source in sources if set(source.header) == set(header)]
     return Source("xlsx", header, lambda names: chain(*(each.read(names) for each in alike)))
+
+
+def _check_size(path: Path, archive: zipfile.ZipFile) -> None:
+    if sum(member.file_size for member in archive.infolist()) > MAX_WORKBOOK:
+        raise InputError(
+            f"{path} expands past the limit of {MAX_WORKBOOK // MIB} MiB; save it as CSV."
+        )
+    # A sheet is loaded as a full grid, so one stray cell far out would exhaust the memory.
+    for name in filter(lambda name: "worksheets/" in name, archive.namelist()):
+        with archive.open(name) as member:
+            corner = re.search(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"', member.read(4096))
+        if corner:
+            width = sum((letter - 64) * 26**at for at, letter in enumerate(corner[1][::-1]))
+            if width * int(corner[2]) > MAX_CELLS:
+                raise InputError(
+                    f"{path} has a sheet that reaches {(corner[1] + corner[2]).decode()}, past the "
+                    f"limit of {MAX_CELLS:,} cells; delete what lies beyond the posts."
+                )
 
 
 def _find_header(rows: Sequence[Row], known: Collection[str]) -> tuple[int, int]:

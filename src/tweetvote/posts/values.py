@@ -31,10 +31,15 @@ def is_coarse(ids: pl.Expr) -> pl.Expr:
 
 
 def is_rounded(ids: pl.Expr) -> pl.Expr:
-    """Whether an id is coarse, or in a column cut to the 15 digits that a spreadsheet holds."""
+    """Whether an id is coarse, or in a column cut to 15 digits or to floating-point numbers."""
     is_long = ids.str.len_bytes() > 16
     is_cut = is_long & ids.str.ends_with("000")
-    return is_coarse(ids) | (is_cut & (2 * is_cut.sum() > is_long.sum())).fill_null(False)
+    number = ids.cast(pl.UInt64, strict=False)
+    is_float = is_long & (number.cast(pl.Float64).cast(pl.UInt64, strict=False) == number)
+    # Many exact ids end in zero bits by themselves, but not all of a column's.
+    is_lossy = is_cut & (2 * is_cut.sum() > is_long.sum())
+    is_lossy |= is_float & (is_float.sum() == is_long.sum())
+    return is_coarse(ids) | is_lossy.fill_null(False)
 
 
 def to_count(values: pl.Series) -> pl.Series:
