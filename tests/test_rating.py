@@ -142,6 +142,11 @@ def test_a_file_saved_again_by_a_spreadsheet_reads_the_same(read):
     assert read(text, camps=ODD_CAMPS).values.tolist() == FIRST_JUDGMENTS
 
 
+def test_accents_match_however_they_are_stored(read):
+    judgments = read(csv("Zoë,a,sí,clear"), csv("Zoe\u0308,a,si\u0301,clear"), camps=["sí", "no"])
+    assert judgments["camp"].tolist() == ["sí"]
+
+
 def test_repeated_saves_count_once(read):
     early, late = csv("ann,a,yes,"), csv("Ann,a,yes,clear", "Ann,b,no,guess")
     expected = [["Ann", "a", "yes", "clear"], ["Ann", "b", "no", "guess"]]
@@ -171,7 +176,7 @@ def test_no_judgments_make_an_empty_summary(read):
 
 def judged(**items):
     rows = [
-        (f"rater {rater}", item, *answer.split())
+        (f"rater {rater}", item, *[*answer.split(), None][:2])
         for item, answers in items.items()
         for rater, answer in enumerate(answers)
     ]

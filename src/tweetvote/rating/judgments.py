@@ -4,6 +4,7 @@ A file is a CSV with the columns rater, item, camp and reason. A cell that does 
 letter gets an apostrophe in front, so that no spreadsheet takes it for a formula or a number.
 """
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -64,4 +65,4 @@ def _match(cell: str, allowed: Sequence[str], column: str, path: str | Path) -> 
 
 
 def _plain(text: str) -> str:
-    return " ".join(text.lstrip("'").casefold().split())
+    return " ".join(unicodedata.normalize("NFC", text).lstrip("'").casefold().split())
