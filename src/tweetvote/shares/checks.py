@@ -10,7 +10,7 @@ from tweetvote.shares.estimates import MIN_HELD_OUT
 from tweetvote.shares.scores import by_true_camp
 
 TRUE_SHARES = np.arange(1, 10) / 10
-N_TRIALS = 200
+N_TRIALS = 400
 N_BINS = 10
 
 
