@@ -11,10 +11,13 @@ N_RESAMPLES = 2000
 
 
 def confusion(truth: pd.Series, predicted: pd.Series, camps: list[str]) -> np.ndarray:
-    """Users by true camp (rows) and predicted camp, with a last column for the unclassified."""
+    """Users by true camp (rows) and predicted camp, with a last column for the unclassified.
+
+    Users whose truth is no camp are left out.
+    """
     table = np.zeros((len(camps), len(camps) + 1), int)
     rows, columns = (pd.Index(camps).get_indexer(side) for side in (truth, predicted))
-    np.add.at(table, (rows, columns), 1)
+    np.add.at(table, (rows[rows >= 0], columns[rows >= 0]), 1)
     return table
 
 
@@ -66,13 +69,13 @@ def mcnemar(first_right: np.ndarray, second_right: np.ndarray) -> float:
 def mcnemar_against(predictions: pd.DataFrame, truth: pd.Series, reference: str) -> pd.Series:
     """Each classifier's mid-p against the classifier `reference`, on the same users."""
     right = predictions.assign(right=predictions["camp"] == predictions["author"].map(truth))
-    wide = right.pivot(index="author", columns="classifier", values="right")
+    wide = right.pivot(index="author", columns="classifier", values="right").eq(True)
     return wide.drop(columns=reference).apply(mcnemar, second_right=wide[reference])
 
 
 def _score(users: pd.DataFrame, camps: list[str]) -> dict[str, float]:
     table = confusion(users["truth"], users["camp"], camps)
-    row = {"n": len(users)}
+    row: dict[str, float] = {"n": len(users)}
     for measure in (accuracy, balanced_accuracy, kappa):
         row |= with_interval(measure, table)
     row["auc"] = _auc(users, camps)

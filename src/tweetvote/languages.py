@@ -39,7 +39,7 @@ def language_name(language: str) -> str:
     """The English name of a language given by name or ISO code."""
     names = {code: name for name, code in CODES.items()} | {name: name for name in CODES}
     if language.strip().lower() not in names:
-        raise InputError(f"the language '{language}' is not one of {', '.join(CODES)}")
+        raise InputError(f"The language '{language}' is unknown: use one of {', '.join(CODES)}.")
     return names[language.strip().lower()]
 
 

@@ -13,9 +13,10 @@ def publishable(tokens: Tokens, public_accounts: Iterable[str] = ()) -> pd.Index
 
     A word or hashtag counts as an account's name when it is written as a mention at least as often.
     """
+    public = [name.lower().removeprefix("@").removeprefix("u/") for name in public_accounts]
     uses = pd.Series(np.bincount(tokens.ids, minlength=len(tokens.terms)), tokens.terms)
     is_mention = tokens.terms.str.startswith(("@", "u/"))
     names = tokens.spellings.str.replace(r"^(?:[@#]|u/)", "", regex=True)
     mentions = uses[is_mention].groupby(names[is_mention]).sum()
     names_someone = is_mention | (names.map(mentions) >= uses)
-    return tokens.terms[~names_someone | names.isin(list(public_accounts))]
+    return tokens.terms[~names_someone | names.isin(public)]

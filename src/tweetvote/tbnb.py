@@ -11,6 +11,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.preprocessing import normalize
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
+from tweetvote.errors import InputError
 from tweetvote.tokens import Tokenizer, adder, flatten, user_adder
 from tweetvote.topics import TopicModel
 
@@ -83,6 +84,11 @@ class TBNB(ClassifierMixin, BaseEstimator):
 
         tokens = self.tokenizer.tokenize(texts)
         self.vocabulary_ = tokens.most_frequent(self.n_words)
+        if self.vocabulary_.empty:
+            raise InputError(
+                "The labelled users' posts hold nothing but seeds, links and stop words: "
+                "check that the text column holds whole posts."
+            )
         counts = tokens.counts(self.vocabulary_)
         worded = np.diff(counts.indptr) > 0
         counts = counts[worded]
@@ -135,7 +141,7 @@ class TBNB(ClassifierMixin, BaseEstimator):
     def _table(self, counts: np.ndarray) -> np.ndarray:
         """One topic's log-probabilities, from its camps-by-words counts."""
         kept = np.arange(counts.shape[1])
-        if self.selection is not None:
+        if self.selection is not None and len(kept) > 1:  # a lone word has no odds
             scores = selection_scores(counts, self.selection, self.smoothing)
             scores[counts.sum(axis=0) == 0] = -np.inf
             kept = np.argsort(-scores, kind="stable")[: self.n_selected]
@@ -147,7 +153,7 @@ class TBNB(ClassifierMixin, BaseEstimator):
 
 
 def selection_scores(counts: np.ndarray, selection: Selection, smoothing: float = 1) -> np.ndarray:
-    """Score words from camps-by-words counts: each camp against the rest, and the widest gap counts."""
+    """Score words from camps-by-words counts: the widest gap of any camp against the rest."""
     own, rest = counts + smoothing, counts.sum(axis=0) - counts + smoothing
     p, q = own / own.sum(axis=1, keepdims=True), rest / rest.sum(axis=1, keepdims=True)
     frequency, odds_ratio = counts.sum(axis=0), np.abs(logit(p) - logit(q)).max(axis=0)

@@ -20,11 +20,15 @@ def user_table(posts: pd.DataFrame, dataset: str | None = None) -> pd.DataFrame:
         schema_overrides=dict.fromkeys(["author", "text", *optional], pl.String),
     )
     repost = pl.col("is_repost")
-    users = frame.group_by("author").agg(
-        texts=pl.col("text").filter(~repost),
-        bio=pl.col("bio").drop_nulls().last().fill_null(""),
-        reposts=pl.col("text").filter(repost),
-        reposted=pl.col("reposted_author").filter(repost).drop_nulls(),
+    users = (
+        frame.drop_nulls("author")
+        .group_by("author")
+        .agg(
+            texts=pl.col("text").filter(~repost),
+            bio=pl.col("bio").drop_nulls().last().fill_null(""),
+            reposts=pl.col("text").filter(repost),
+            reposted=pl.col("reposted_author").filter(repost).drop_nulls(),
+        )
     )
     users = users.filter(pl.col("texts").list.len() > 0).sort("author")
     return users.to_pandas().set_index("author")
