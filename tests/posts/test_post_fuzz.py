@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -14,7 +15,8 @@ from tweetvote.errors import InputError
 from tweetvote.posts import read_accounts, read_export, read_posts, read_table, summarise
 from tweetvote.posts.formats import FORMATS
 
-quick = settings(derandomize=True, deadline=None, max_examples=25, database=None)
+pytestmark = pytest.mark.slow
+fuzz = settings(derandomize=True, deadline=None, max_examples=200, database=None)
 
 CSV = b'id,author,user_id,time,text,likes\n1,ann,7,2020-10-15 14:05,"a, b",3\n2,bo,8,1/13/20,c,\n'
 JSON = b'{"id":1,"user":{"screen_name":"a"},"created_at":"2020-10-15","text":"b"}\n'
@@ -43,7 +45,7 @@ def read_or_refuse(name, content):
             assert json.loads(json.dumps(summarise(export)))["posts"] == len(export.posts)
 
 
-@quick
+@fuzz
 @given(st.sampled_from(SEEDS), st.lists(st.tuples(st.integers(0, 150), st.integers(0, 4), PIECES)))
 def test_damaged_files(seed, edits):
     name, content = seed
@@ -52,7 +54,7 @@ def test_damaged_files(seed, edits):
     read_or_refuse(name, content)
 
 
-@quick
+@fuzz
 @given(st.sampled_from(FORMATS), st.data())
 def test_any_value_in_any_field_of_any_format(format, data):
     paths = sorted({name for each in format.fields.values() for name in each.meta.root_names()})
@@ -74,7 +76,7 @@ def test_any_value_in_any_field_of_any_format(format, data):
     read_or_refuse("a.jsonl", "\n".join(lines).encode())
 
 
-@quick
+@fuzz
 @given(st.lists(st.text('ab ,;\t"\n\\#é😀', max_size=12), min_size=1), st.sampled_from(",;\t"))
 def test_text_survives_the_csv_module(texts, delimiter):
     texts = [f"<{text}>" for text in texts]
@@ -98,7 +100,7 @@ ROWS = st.fixed_dictionaries(
 )
 
 
-@quick
+@fuzz
 @given(st.lists(ROWS, min_size=1, max_size=10), st.data())
 def test_order_and_repeats_change_nothing(rows, data):
     posts = read_posts(pd.DataFrame(rows))
