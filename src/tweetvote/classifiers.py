@@ -17,7 +17,7 @@ from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
 from tweetvote.tbnb import TBNB, Users
-from tweetvote.tokens import Tokenizer, flatten, user_adder
+from tweetvote.tokens import Tokenizer, Tokens, flatten, user_adder
 
 
 class UserCounts(TransformerMixin, BaseEstimator):
@@ -35,15 +35,19 @@ class UserCounts(TransformerMixin, BaseEstimator):
         texts, n_posts = flatten(X)
         tokens = self.tokenizer.tokenize(texts)
         self.vocabulary_ = tokens.most_frequent(self.n_words)
-        return user_adder(n_posts) @ tokens.counts(self.vocabulary_)
+        return self._add_up(tokens, n_posts)
 
     def transform(self, X: Users) -> sparse.csr_array:
         texts, n_posts = flatten(X)
-        return user_adder(n_posts) @ self.tokenizer.tokenize(texts).counts(self.vocabulary_)
+        return self._add_up(self.tokenizer.tokenize(texts), n_posts)
+
+    def _add_up(self, tokens: Tokens, n_posts: np.ndarray) -> sparse.csr_array:
+        # In sorted order, later sums round the same way however a user's posts were ordered.
+        return (user_adder(n_posts) @ tokens.counts(self.vocabulary_)).sorted_indices()
 
 
 def oversample(camps: ArrayLike, seed: int = 0) -> np.ndarray:
-    """Every user's position once, plus random repeats that make all camps as large as the largest."""
+    """Every user's position once, plus random repeats that make all camps equally large."""
     rng = np.random.default_rng(seed)
     _, camp, sizes = np.unique(np.asarray(camps), return_inverse=True, return_counts=True)
     extra = [rng.choice(np.flatnonzero(camp == c), sizes.max() - n) for c, n in enumerate(sizes)]
@@ -83,7 +87,7 @@ class Oversampled(ClassifierMixin, BaseEstimator):
 
 def paper_classifiers(tbnb: TBNB) -> dict[str, Pipeline]:
     """The rows of Table 4, all with the tokenizer, vocabulary size and seed of `tbnb`."""
-    seed = tbnb.random_state
+    seed = tbnb.random_state or 0
     baselines = {
         "RDN": DummyClassifier(strategy="stratified", random_state=seed),
         "Tree": DecisionTreeClassifier(criterion="entropy", random_state=seed),
@@ -93,7 +97,9 @@ def paper_classifiers(tbnb: TBNB) -> dict[str, Pipeline]:
     }
     texts = FunctionTransformer(_texts)
     words = texts, UserCounts(tbnb.tokenizer, tbnb.n_words), TfidfTransformer()
-    steps = {name: (*words, Oversampled(model, seed)) for name, model in baselines.items()}
+    steps: dict[str, tuple] = {
+        name: (*words, Oversampled(model, seed)) for name, model in baselines.items()
+    }
     steps["TBNB"] = texts, Oversampled(tbnb, seed)
     return {name: clone(make_pipeline(*chain)) for name, chain in steps.items()}
 

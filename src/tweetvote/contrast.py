@@ -10,7 +10,7 @@ from sklearn.preprocessing import normalize
 
 from tweetvote.errors import InputError
 
-MIN_SIMILARITY = 0.5
+MIN_SIMILARITY = 0.35  # two distinct topics of one model seldom come this close
 MIN_USERS = 3
 MIN_Z = 1.96
 PRIOR_WEIGHT = 0.1  # of a mean camp's words
@@ -19,9 +19,9 @@ PRIOR_WEIGHT = 0.1  # of a mean camp's words
 def match_topics(components: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     """For each topic and each other camp, that camp's closest topic, and whether they are one.
 
-    `components` holds each camp's topics by words. Similarity is the cosine between two topics'
-    excesses of word probability over their camps' mean topics, so that the words which fill every
-    topic, such as the candidates' names, match nothing. A topic is shared from 0.5 up.
+    `components` holds each camp's topics by words. Similarity is the cosine between what two topics
+    have in excess of their camps' mean topics, in square roots of probabilities, so that the words
+    which fill every topic, such as the candidates' names, do not make a match.
     """
     words = sorted({word for topics in components.values() for word in topics.columns})
     profiles = {camp: _profiles(topics, words) for camp, topics in components.items()}
@@ -37,7 +37,8 @@ def _profiles(topics: pd.DataFrame, words: Sequence[str]) -> pd.DataFrame:
     if len(topics) < 2:
         raise InputError("Matching topics takes two or more topics from each camp.")
     chances = normalize(topics.reindex(columns=words, fill_value=0).to_numpy(float), "l1")
-    return pd.DataFrame(normalize((chances - chances.mean(axis=0)).clip(0)), topics.index)
+    excess = np.sqrt(chances) - np.sqrt(chances.mean(axis=0))
+    return pd.DataFrame(normalize(excess.clip(0)), topics.index)
 
 
 def separating_words(

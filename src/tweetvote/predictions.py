@@ -5,16 +5,15 @@ table of users), `author`, `camp`, and `score_<camp>` for every camp. The scores
 where a classifier gives them. A user with no usable text has no scores and no camp.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
+from scipy.special import softmax
 from sklearn.base import BaseEstimator, clone
 from sklearn.model_selection import StratifiedKFold
-from threadpoolctl import threadpool_limits
 
-from tweetvote.progress import progress
+from tweetvote.parallel import run_all
 
 Classifiers = Mapping[str, BaseEstimator]
 Tables = Mapping[str, pd.DataFrame]
@@ -27,6 +26,18 @@ def classify(model: BaseEstimator, users: pd.DataFrame) -> pd.DataFrame:
     scores = pd.DataFrame(values, users.index, model.classes_, dtype=float)
     camp = scores.dropna().idxmax(axis=1).astype("str")
     return scores.add_prefix("score_").assign(camp=camp)
+
+
+def probabilities(
+    predictions: pd.DataFrame, classifier: str, users: str, camps: Sequence[str]
+) -> pd.DataFrame:
+    """One classifier's users-by-camps probabilities; missing where it has nothing to go on."""
+    rows = predictions[(predictions["classifier"] == classifier) & (predictions["users"] == users)]
+    scores = rows.set_index("author")[[f"score_{camp}" for camp in camps]].set_axis(camps, axis=1)
+    if not np.allclose(scores.dropna().sum(axis=1), 1):  # Naive Bayes gives centred logarithms
+        scores = scores[scores.abs().max(axis=1) > 1e-9].reindex(scores.index)
+        scores[:] = softmax(scores.to_numpy(), axis=1)
+    return scores.sort_index()
 
 
 def assign_folds(camps: pd.Series, n_folds: int = 5, seed: int = 0) -> pd.Series:
@@ -57,27 +68,39 @@ def cross_predict(
         tables = {name: t[t.index.isin(held_out)] for name, t in {"all": users, **views}.items()}
         training = users.drop(held_out)
         jobs += [(name, model, training, camps, tables) for name, model in classifiers.items()]
-    return _run(jobs, "Cross-validating")
+    return pd.concat(run_all(_fit_and_predict, jobs, "Cross-validating"), ignore_index=True)
+
+
+def fit_all(
+    classifiers: Classifiers, users: pd.DataFrame, camps: pd.Series
+) -> dict[str, BaseEstimator]:
+    """Each classifier trained on all of `users`."""
+    jobs = [(model, users, camps) for model in classifiers.values()]
+    return dict(zip(classifiers, run_all(_fit, jobs, "Training"), strict=True))
+
+
+def predict_all(models: Classifiers, tables: Tables) -> pd.DataFrame:
+    """The predictions of each trained classifier for each table of users."""
+    keys = ["classifier", "users", "author"]
+    parts = {
+        (name, key): classify(model, table)
+        for name, model in models.items()
+        for key, table in tables.items()
+    }
+    return pd.concat(parts, names=keys).reset_index() if parts else pd.DataFrame(columns=keys)
 
 
 def fit_predict(
     classifiers: Classifiers, users: pd.DataFrame, camps: pd.Series, tables: Tables
 ) -> pd.DataFrame:
-    """Predictions for each of `tables` by classifiers trained on all of `users`."""
-    return _run([(*named, users, camps, tables) for named in classifiers.items()], "Training")
+    return predict_all(fit_all(classifiers, users, camps), tables)
 
 
-def _run(jobs: list[tuple], label: str) -> pd.DataFrame:
-    results: Iterable[pd.DataFrame] = Parallel(n_jobs=-1, return_as="generator")(
-        delayed(_train_and_classify)(*job) for job in jobs
-    )
-    return pd.concat(progress(results, label, len(jobs)), ignore_index=True)
+def _fit(model: BaseEstimator, users: pd.DataFrame, camps: pd.Series) -> BaseEstimator:
+    return clone(model).fit(users, camps[users.index].to_numpy(dtype=str))
 
 
-def _train_and_classify(
+def _fit_and_predict(
     name: str, model: BaseEstimator, users: pd.DataFrame, camps: pd.Series, tables: Tables
 ) -> pd.DataFrame:
-    with threadpool_limits(1):  # sums split over threads round differently
-        fitted = clone(model).fit(users, camps[users.index].to_numpy(dtype=str))
-        results = {key: classify(fitted, table) for key, table in tables.items()}
-    return pd.concat(results, names=["users", "author"]).reset_index().assign(classifier=name)
+    return predict_all({name: _fit(model, users, camps)}, tables)

@@ -11,7 +11,8 @@ from platformdirs import user_cache_dir
 from tweetvote.errors import InputError
 
 # Each name is a module of this package with a function `build(folder)`.
-NAMES = ("bots", "demo", "us2016", "us2020")
+SIMULATED = ("demo", "demo_candidates", "demo_engagement", "demo_races")
+NAMES = (*SIMULATED, "bots", "congress2015", "reddit2020", "senate2022", "us2016", "us2020")
 PACKAGE = Path(__file__).parent
 
 
@@ -24,11 +25,11 @@ def cache_folder() -> Path:
 def prepare(name: str, *, scale: float = 1.0, seed: int = 0) -> Path:
     """Return the folder of a data set's files, downloading or simulating them on first use.
 
-    `scale` and `seed` matter to "demo" only. data/README.md describes the files.
+    `scale` and `seed` matter to the simulated sets only. data/README.md describes the files.
     """
     if name not in NAMES:
         raise InputError(f"There is no data set {name!r}; choose one of {', '.join(NAMES)}.")
-    settings = {"scale": float(scale), "seed": seed} if name == "demo" else {}
+    settings = {"scale": float(scale), "seed": seed} if name in SIMULATED else {}
     folder = cache_folder() / "prepared" / f"{name}-{_fingerprint(name, settings)}"
     if not folder.exists():
         try:
@@ -43,7 +44,7 @@ def prepare(name: str, *, scale: float = 1.0, seed: int = 0) -> Path:
 
 def _fingerprint(name: str, settings: dict[str, float]) -> str:
     """A digest of the settings and of all the code that shapes this data set's files."""
-    skipped = {"__pycache__", *NAMES} - {name}
+    skipped = {"__pycache__", *NAMES} - {name, "demo" if name in SIMULATED else name}
     digest = hashlib.sha256(repr(settings).encode())
     for package in (PACKAGE, PACKAGE.parent / "posts"):
         for path in sorted(package.rglob("*.*")):

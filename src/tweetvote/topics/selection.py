@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
+from scipy import sparse, stats
 
 from tweetvote.tokens import Tokens, adder
 from tweetvote.topics.coherence import coherence, coherence_at, mixing_degree
 
-POSTS_A_TOPIC = 50
+POSTS_A_TOPIC = 100
 N_SHOWN = 12
 
 
@@ -21,7 +21,7 @@ def shared_words(tokens: Tokens, authors: Iterable[str], min_authors: int = 3) -
 
 
 def topic_numbers(n_posts: int) -> list[int]:
-    """The values of K to try: 10, 20 ... 100 as in the paper, up to one topic per 50 posts."""
+    """The values of K to try: 10, 20 ... 100 as in the paper, up to one topic per 100 posts."""
     most = int(np.clip(n_posts // POSTS_A_TOPIC, 2, 100))
     step = 10 if most >= 50 else 5 if most >= 15 else 2
     return list(range(step, most + 1, step))
@@ -32,8 +32,11 @@ def score_topics(
 ) -> dict[str, float]:
     """One model's embedding coherence (average and c@n), PMI, NPMI and mixing degree."""
     scores = coherence(components, vectors, "embedding")
+    margin = stats.t.ppf(0.975, len(scores) - 1) * stats.sem(scores)  # from the topics' spread
     return {
         "average": scores.mean(),
+        "average_low": scores.mean() - margin,
+        "average_high": scores.mean() + margin,
         **{f"c@{n}": coherence_at(scores, n) for n in (10, 20, 30)},
         **{name: coherence(components, counts, name).mean() for name in ("pmi", "npmi")},
         "mixing": mixing_degree(components),

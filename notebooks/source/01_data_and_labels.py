@@ -1,0 +1,216 @@
+# ---
+# jupyter:
+#   tweetvote:
+#     after: []
+#     needs: ["camps"]
+# ---
+
+# %% [markdown]
+# # Data and labels
+#
+# **Whose side do we know for sure?** (The paper's section "Data Collection".) A classifier needs
+# examples, and nobody has asked these users how they vote. But some of them say so, with a hashtag
+# that only a supporter would use. Here we find those users, and then ask how far their hashtags can
+# be trusted.
+
+# %% tags=["parameters"]
+STUDY = "demo"  # a shipped study, or the path of a study file
+OUT = ".."  # the folder that holds figures/ and data/
+SET = []  # changes to the study file, each written as for --set
+
+# %%
+import pandas as pd
+
+from tweetvote import audit, corpus, labels, paper
+from tweetvote.notebook import start
+
+study, work = start("01", STUDY, OUT, SET)
+camps = list(study.camps)
+
+# %% [markdown]
+# ## The posts
+#
+# All files are read into one table, in which a post counts once however often it was collected. The
+# study's dates, filters and list of excluded accounts then narrow it.
+
+# %%
+export = study.read(study.posts, keep=[*study.filters, *study.shares.by, *study.shares.where])
+collected, left_out = corpus.narrow(
+    export.posts,
+    start=study.start,
+    end=study.end,
+    timezone=study.timezone,
+    filters=study.filters,
+    exclude=study.exclude.names(),
+)
+
+# %%
+reasons = [f"{n:,} ({reason})" for reason, n in (export.skipped | left_out).items()]
+work.say(
+    f"The study has {len(collected):,} posts by {collected['author'].nunique():,} users, of which "
+    f"{collected['is_repost'].sum():,} are reposts. Rows left out: {', '.join(reasons) or 'none'}."
+)
+
+# %% [markdown]
+# ## Labelling by hashtag
+#
+# A user gets a camp's label if their own posts hold its seeds and never those of another camp.
+# Reposts do not count, because their words are someone else's. A hashtag must match whole, in any
+# letter case.
+
+# %% [markdown] tags=["lesson"]
+# Try the rule on five users before reading on. Who gets a label?
+
+# %% tags=["lesson"]
+tiny = pd.DataFrame(
+    [
+        ("ann", "Our future, our choice #VoteYes"),
+        ("bob", "Too risky. #voteno"),
+        ("cy", "#voteno, obviously"),
+        ("cy", "Look at these #VoteYes dreamers"),
+        ("dee", "RT @ann: Our future, our choice #VoteYes"),
+        ("eli", "Polling day at last #votenow"),
+    ],
+    columns=["author", "text"],
+)
+
+# %% [markdown] tags=["lesson"]
+# Cy mixes the camps, Dee only reposted, and Eli's hashtag merely begins like a seed. That leaves
+# two, and the library agrees.
+
+# %% tags=["lesson"]
+tiny_camps = {"yes": ["voteyes"], "no": ["voteno"]}
+tiny_labels = labels.label_users(tiny, tiny_camps).to_dict()
+assert tiny_labels == {"ann": "yes", "bob": "no"}
+tiny_labels
+
+# %% [markdown] tags=["lesson"]
+# The tempting shortcut is to search the text for the seed. It makes a No voter of Eli, and of Cy
+# too.
+
+# %% tags=["lesson"]
+tiny.loc[tiny["text"].str.contains("#voteno", case=False), "author"].tolist()
+
+# %%
+seeds = corpus.seed_counts(collected, study.seeds)
+work.table("table1_seeds", seeds, "Table 1. The seeds, with the users and posts that hold each.")
+
+# %% [markdown]
+# ## Training and unseen data
+#
+# All original posts of the labelled users form the training data, with or without a seed. The
+# unseen data come from everyone else: their posts about the vote, provided that they wrote enough
+# of them to be judged by.
+
+# %%
+posts = labels.split_posts(collected, study.seeds, study.keywords, study.min_posts)
+about = (
+    f"holds a seed or one of: {', '.join(study.keywords)}" if study.keywords else "is in the data"
+)
+work.say(f"A post is about the vote if it {about}. Enough means {study.min_posts} or more.")
+
+# %%
+sizes = corpus.dataset_sizes(posts, camps)
+if study.paper:
+    sizes = paper.beside(sizes, "table2", ["dataset", "camp"], camps)
+work.table("table2_data", sizes, "Table 2. The training and unseen data.")
+
+# %% [markdown]
+# ## Bots
+#
+# Automated accounts could swell a camp. Like the paper, we look for the accounts on a list of known
+# ones. Finding few shows only that *those* accounts are rare.
+
+# %%
+listed = labels.listed_activity(posts, study.bots.names()).reset_index()
+if study.paper:
+    listed = paper.beside(listed, "bots", ["dataset"], camps)
+if not study.bots:
+    listed = listed[:0]
+    work.say("Skipped: the study file names no list under `bots`.")
+work.table("bot_check", listed, "The listed accounts in the data, and their posts.")
+
+# %% [markdown]
+# A list misses most of what is inauthentic, so two plain measures stand beside it: how much of a
+# camp's volume comes from its busiest accounts, and how much is copied and pasted.
+
+# %%
+seed_camp = labels.label_users(posts, study.seeds)
+concentration = audit.concentration(posts, seed_camp)
+work.table("concentration", concentration, "How concentrated the labelled users' posting is.")
+
+# %% [markdown]
+# ## Can the seeds be trusted?
+#
+# Everything that follows rests on the seeds, and opponents borrow a hashtag to mock it or to reach
+# its readers. The audit asks of each seed how often the other side uses it, and how far the camps'
+# shares move when it is dropped.
+
+# %%
+audited = audit.audit_seeds(posts, study.seeds, study.tokenizer, study.seed)
+work.table("seed_audit", audited, "The audit of the seeds.")
+
+# %%
+if flagged := audited.loc[audited["flagged"], "seed"].tolist():
+    work.finding(
+        f"Read some posts that hold these seeds before trusting them: {', '.join(flagged)}."
+    )
+else:
+    work.say("The audit flags no seed.")
+
+# %% [markdown]
+# Other hashtags keep company with one camp's seeds far more often than chance would have it. They
+# are proposals only: a hashtag becomes a seed when you add it to the study file.
+
+# %%
+proposals = audit.propose_seeds(posts, study.seeds)
+work.table("seed_proposals", proposals, "Hashtags that could be further seeds.")
+if proposals.empty:
+    work.say("No other hashtag is tied closely enough to one camp.")
+
+# %% [markdown] tags=["lesson"]
+# The later notebooks get the posts, and each user's group for the shares in notebook 04.
+
+# %%
+work.save("groups", corpus.user_groups(posts, study.shares.by, study.shares.where))
+work.save("posts", posts.filter(corpus.PASSED_ON))
+
+# %% [markdown]
+# ## What this does not show
+#
+# Labelled users are the ones who campaign. They are not a sample of their camp, and the ratio
+# between the camps here mostly tells whose slogans caught on. A seed against one side also counts
+# as support for the other, which it may not be.
+
+# %% [markdown] tags=["lesson"]
+# On the real tweets of 2020, the audit looks like this.
+
+# %% tags=["lesson"]
+from tweetvote.lessons import check, on_real_data
+
+on_real_data("us2020", "seed_audit")
+
+# %% [markdown] tags=["lesson"]
+# ## Exercises
+#
+# **1.** Add `votenow` to the seeds of the No camp in `tiny_camps`. How many of the five users are
+# labelled then?
+
+# %% tags=["lesson", "solution"]
+answer = len(labels.label_users(tiny, {"yes": ["voteyes"], "no": ["voteno", "votenow"]}))
+
+# %% tags=["lesson"]
+check(answer, 3)
+
+# %% [markdown] tags=["lesson"]
+# **2.** Suppose that the collection had missed Cy's *first* post. Which camp would Cy be put in?
+# Since most collections are samples, this happens.
+
+# %% tags=["lesson", "solution"]
+answer = labels.label_users(tiny.drop(2), tiny_camps)["cy"]
+
+# %% tags=["lesson"]
+check(answer, "yes")
+
+# %% [markdown] tags=["lesson"]
+# Next: [02 Topic-Based Naive Bayes](02_tbnb.ipynb).

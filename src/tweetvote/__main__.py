@@ -1,0 +1,3 @@
+from tweetvote.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Running a study's notebooks, keeping their results, and making the report."""

@@ -1,0 +1,7 @@
+"""The [bios] table of a study file."""
+
+from tweetvote.study.values import Section
+
+
+class Bios(Section):
+    pass
