@@ -26,15 +26,14 @@ def propose_seeds(posts: pd.DataFrame, camps: Camps, n: int = 10) -> pd.DataFram
         {"author": as_series(posts["author"]), "hashtag": hashtags(as_series(posts["text"]))}
     )
     uses = written.explode("hashtag", empty_as_null=False).unique().to_pandas()
-    labels = posts.groupby("author")["seed_camp"].first()
     # Whoever uses any hashtag is likelier to use both a seed and another tag, so compare to them.
-    labels = labels[labels.index.isin(uses["author"])]
+    labels = posts.groupby("author")["seed_camp"].first().reindex(uses["author"].unique())
     sizes = labels.value_counts().reindex(list(camps), fill_value=0).to_numpy()
 
     uses["hashtag"] = "#" + uses["hashtag"]
     uses = uses[~uses["hashtag"].isin(seed_table(camps)["seed"])]
     label = uses["author"].map(labels)
-    is_new = ~uses["author"].isin(seed_uses(posts, camps)["author"])
+    is_new = pd.Index(seed_uses(posts, camps)["author"].unique()).get_indexer(uses["author"]) < 0
     marks = pd.DataFrame(np.column_stack([*(label.isin([camp]) for camp in camps), is_new]))
     by_tag = marks.groupby(uses["hashtag"].to_numpy())
     tallies = by_tag.sum().assign(users=by_tag.size())

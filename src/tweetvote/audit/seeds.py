@@ -33,7 +33,7 @@ def audit_seeds(
     """
     posts = posts[~posts["is_repost"]]
     seeds, uses = _pool_accounts(seed_table(camps), seed_uses(posts, camps))
-    posts = posts[posts["author"].isin(uses["author"]) | (posts["dataset"] == "unseen")]
+    posts = posts[posts["author"].isin(uses["author"].unique()) | (posts["dataset"] == "unseen")]
     codes, authors = pd.factorize(posts["author"], sort=True)
     used = np.zeros((len(authors), len(seeds)), bool)
     used[authors.get_indexer(uses["author"]), uses["row"]] = True

@@ -15,11 +15,12 @@ def concentration(posts: pd.DataFrame, camp_of: pd.Series) -> pd.DataFrame:
     busiest_10 and busiest_percent come from the ten, and the 1%, of accounts that post most. copied
     repeat another of the camp's posts, apart from links, mentions, case and punctuation.
     """
-    posts = posts[~posts["is_repost"] & posts["author"].isin(camp_of.dropna().index)]
+    posts = posts.assign(camp=posts["author"].map(camp_of).astype("str"))
+    posts = posts[~posts["is_repost"] & posts["camp"].notna()]
     bare = clean(as_series(posts["text"])).str.replace_all(MENTION, " ")
     frame = pl.DataFrame(
         {
-            "camp": as_series(posts["author"].map(camp_of).astype("str")),
+            "camp": as_series(posts["camp"]),
             "author": as_series(posts["author"]),
             "words": bare.str.extract_all(rf"{UNSPACED}{{2}}|\w+"),
         }

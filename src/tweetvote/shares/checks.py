@@ -24,10 +24,10 @@ def stress_test(held_out: pd.DataFrame, truth: pd.Series, seed: int = 0) -> pd.D
     known, rng = by_true_camp(held_out, truth), np.random.default_rng(seed)
     size = min(map(len, known)) // 2
     rows = []
-    for _ in progress(range(N_TRIALS if size >= MIN_HELD_OUT else 0), "Testing the shares"):
+    for trial in progress(range(N_TRIALS if size >= MIN_HELD_OUT else 0), "Testing the shares"):
         shuffled = [scores[rng.permutation(len(scores))] for scores in known]
         halves = [np.array_split(scores, 2) for scores in shuffled]
-        correction = Correction([half for half, _ in halves], rng.integers(2**32), n_draws=1000)
+        correction = Correction([half for half, _ in halves], seed + trial, n_draws=1000)
         for true in TRUE_SHARES:
             others = np.full(len(known) - 1, (1 - true) / (len(known) - 1))
             sizes = rng.multinomial(size, [true, *others])

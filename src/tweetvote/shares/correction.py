@@ -43,6 +43,7 @@ class Correction:
 
     def _error_of_mean(self, scores: np.ndarray, normal: np.ndarray) -> np.ndarray:
         centred = scores - scores.mean(axis=0)
-        spread = (centred.T @ centred + EXTRA_USERS * self._spread) / (len(scores) + EXTRA_USERS)
+        squares = centred.T @ centred + EXTRA_USERS * self._spread
+        spread = squares / (len(scores) - 1 + EXTRA_USERS)
         variances, axes = np.linalg.eigh(spread / len(scores))
         return normal @ (axes * np.sqrt(variances.clip(0))) @ axes.T
