@@ -17,7 +17,7 @@ UNSPACED = "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]"
 _ENTITY = r"&(?:amp;)*#?\w{2,8};"
 # Emoji modifiers count as word characters, and "™" would be normalised to letters.
 _GLUE = "[\ufe00-\ufe0f\u200d\u20e3™]"
-# Letters that lower-casing alone leaves apart, as in #HAYIR and #hayır.
+# Letters that lower-casing alone leaves apart, as the Turkish dotless i and its capital.
 _CASE_TWINS = {"ı": "i", "\u0307": "", "ß": "ss", "ς": "σ"}
 _TO_TWIN = str.maketrans(_CASE_TWINS)
 
@@ -29,13 +29,17 @@ def as_series(texts: Iterable[str]) -> pl.Series:
 
 def clean(texts: pl.Series) -> pl.Series:
     """Lower-case texts without links and HTML entities."""
-    bare = texts.str.replace_all(f"{URL}|{_ENTITY}|{_GLUE}", " ")
-    return bare.str.normalize("NFKC").str.to_lowercase()
+    return _lower(texts.str.replace_all(f"{URL}|{_ENTITY}|{_GLUE}", " "))
 
 
 def fold(word: str) -> str:
     """The one spelling that all letter cases of `word` share."""
     return unicodedata.normalize("NFKC", word).lower().translate(_TO_TWIN)
+
+
+def fold_all(words: pl.Series) -> pl.Series:
+    """`fold` for a whole column."""
+    return _lower(words).str.replace_many(_CASE_TWINS)
 
 
 def hashtags(texts: pl.Series) -> pl.Series:
@@ -47,6 +51,13 @@ def hashtags(texts: pl.Series) -> pl.Series:
 def has_keyword(texts: pl.Series, keywords: Iterable[str]) -> pl.Series:
     """Whether each text holds a keyword as a whole word, with or without '#'; '*' is a wildcard."""
     return _folded(texts).str.contains("|".join(map(_keyword_pattern, keywords)))
+
+
+def _lower(texts: pl.Series) -> pl.Series:
+    # Normalising is slow and leaves ASCII as it is, so such texts pass through it as nulls.
+    other = pl.when(texts.str.len_bytes() > texts.str.len_chars()).then(texts)
+    normal = pl.select(other.str.normalize("NFKC").fill_null(texts)).to_series()
+    return normal.str.to_lowercase()
 
 
 def _folded(texts: pl.Series) -> pl.Series:

@@ -1,17 +1,19 @@
 """Texts to stemmed terms, and terms to count matrices."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
 
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 
 from tweetvote import languages
-from tweetvote.text import HASHTAG, MENTION, UNSPACED, WORD, as_series, clean, fold
+from tweetvote.text import HASHTAG, MENTION, UNSPACED, WORD, as_series, clean, fold, fold_all
 
 _UNSPACED_RUN = re.compile(f"({UNSPACED}+)")
 
@@ -70,59 +72,73 @@ class Tokenizer:
     strict: bool = False
 
     def tokenize(self, texts: Iterable[str]) -> Tokens:
-        """Split all texts at once, then stem and filter only the distinct words."""
-        words = clean(as_series(texts)).str.extract_all(f"{HASHTAG}|{MENTION}|{WORD}")
-        flat = words.explode(empty_as_null=False)
-        distinct = flat.unique().sort()
-        word_ids = flat.cast(pl.Enum(distinct)).to_physical().to_numpy()
-        word_offsets = np.r_[0, np.cumsum(words.list.len().to_numpy(), dtype=np.int64)]
+        """Cut all texts at white space, then clean, split and stem only the distinct pieces."""
+        cut = pc.ascii_split_whitespace(as_series(texts).to_arrow())
+        chunks = cut.values.dictionary_encode()
+        chunk_ids = chunks.indices.to_numpy()
+        found = clean(pl.Series(chunks.dictionary)).str.extract_all(f"{HASHTAG}|{MENTION}|{WORD}")
+        words = found.explode(empty_as_null=False).to_arrow().dictionary_encode()
+        pieces = self._analyse(pl.Series(words.dictionary))
 
-        analysed = list(map(self._analyser(), distinct))
-        sizes = np.fromiter(map(len, analysed), np.int64, len(analysed))
-        pieces = pd.DataFrame(chain.from_iterable(analysed), columns=["term", "spelling"])
-        pieces["uses"] = np.repeat(np.bincount(word_ids, minlength=len(distinct)), sizes)
-        term_ids, terms = pd.factorize(pieces["term"], sort=True)
-        commonest = pieces.sort_values("uses", ascending=False, kind="stable")
-        spellings = commonest.drop_duplicates("term").set_index("term")["spelling"]
+        # A chunk holds none, one or several words, and a word as many pieces.
+        n_pieces = np.bincount(pieces["word"].to_numpy(), minlength=len(words.dictionary))
+        in_words, word_ends = _expand(words.indices.to_numpy(), n_pieces)
+        chunk_ends = word_ends[np.r_[0, np.cumsum(found.list.len().to_numpy(), dtype=np.int64)]]
+        in_chunks, ends = _expand(chunk_ids, np.diff(chunk_ends))
+        piece_ids = in_words[in_chunks]
 
-        # Each word becomes its none, one or several terms.
-        ends = np.r_[0, np.cumsum(sizes[word_ids])]
-        shift = (np.cumsum(sizes) - sizes)[word_ids] - ends[:-1]
-        ids = term_ids[np.arange(ends[-1]) + np.repeat(shift, sizes[word_ids])]
-        return Tokens(terms, spellings[terms], ids.astype(np.int32), ends[word_offsets])
+        pieces = pieces.with_columns(uses=np.bincount(piece_ids, minlength=len(pieces)))
+        pieces = pieces.with_columns(id=pl.col("term").rank("dense").cast(pl.Int32) - 1)
+        commonest = pieces.sort("id", -pl.col("uses"), "spelling").filter(
+            pl.col("id").is_first_distinct()
+        )
+        terms = pd.Index(commonest["term"].to_pandas()).rename(None)
+        spellings = commonest["spelling"].to_pandas().set_axis(terms)
+        ids = pieces["id"].to_numpy()[piece_ids]
+        return Tokens(terms, spellings, ids, ends[cut.offsets.to_numpy()])
 
-    def _analyser(self) -> Callable[[str], list[tuple[str, str]]]:
-        """A function from a written word to its (term, spelling) pairs."""
-        stem = languages.stemmer(self.language)
+    def _analyse(self, words: pl.Series) -> pl.DataFrame:
+        """The words' pieces, in order: the `word` (its number), a `term` and its `spelling`."""
         stop = languages.stop_words(self.language) | set(map(str.lower, self.stop_words))
         stop -= set(map(str.lower, self.keep_words))
         seeds = {fold(seed).lstrip("#") for seed in self.seeds}
         # Without spaces there are no whole words, so such seeds go wherever they stand.
         anywhere = [seed for seed in seeds if self.strict or _UNSPACED_RUN.search(seed)]
 
-        def is_seed(word: str) -> bool:
-            bare = fold(word).lstrip("#@")
-            return bare in seeds or any(seed in bare for seed in anywhere)
+        def is_seed(column: pl.Series) -> pl.Series:
+            bare = fold_all(column).str.strip_chars_start("#@")
+            return bare.is_in(list(seeds)) | (bool(anywhere) and bare.str.contains_any(anywhere))
 
-        def analyse(word: str) -> list[tuple[str, str]]:
-            if word.startswith(("#", "@", "u/")):
-                pairs = [(word, word)]
-            elif word.endswith(("n't", "n’t")):
-                pairs = [("not", "not")]
-            elif not word.isascii() and _UNSPACED_RUN.search(word):
-                pairs = [(piece, piece) for piece in _character_pairs(word, anywhere)]
-            else:
-                pairs = [(stem(word), word)] if len(word) > 1 else []
-            return [
-                (term, spelling)
-                for term, spelling in pairs
-                if spelling not in stop
-                and not spelling.lstrip("#").isdigit()
-                and not is_seed(spelling)
-                and not is_seed(term)
-            ]
+        table = pl.DataFrame({"spelling": words}).with_row_index("word")
+        spelling = pl.col("spelling")
+        tags, table = _split(table, spelling.str.contains("^(?:#|@|u/)"))
+        negations, table = _split(table, spelling.str.contains("n['’]t$"))
+        unspaced, table = _split(table, spelling.str.contains(UNSPACED))
+        pairs = [_character_pairs(word, anywhere) for word in unspaced["spelling"]]
+        unspaced = unspaced.with_columns(spelling=pl.Series(pairs, dtype=pl.List(pl.String)))
+        negations = negations.with_columns(spelling=pl.lit("not"))
+        unstemmed = pl.concat([tags, negations, unspaced.explode("spelling", empty_as_null=False)])
+        plain = table.filter(spelling.str.len_chars() > 1)
+        stems = as_series(list(map(languages.stemmer(self.language), plain["spelling"].to_list())))
+        pieces = pl.concat([unstemmed.with_columns(term=spelling), plain.with_columns(term=stems)])
+        dropped = spelling.is_in(list(stop)) | spelling.str.contains(r"^#?\d+$")
+        if seeds:
+            dropped |= is_seed(pieces["spelling"]) | is_seed(pieces["term"])
+        return pieces.filter(~dropped).sort("word", maintain_order=True)
 
-        return analyse
+
+def _split(table: pl.DataFrame, condition: pl.Expr) -> tuple[pl.DataFrame, pl.DataFrame]:
+    return table.filter(condition), table.filter(~condition)
+
+
+def _expand(ids: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Replace each id by its run of `sizes[id]` numbers, where the runs count up from 0 in turn.
+
+    Returns the numbers, and the offsets of each id's run among them.
+    """
+    starts = np.r_[0, np.cumsum(sizes)]
+    runs = pa.LargeListArray.from_arrays(starts, np.arange(starts[-1], dtype=np.int32)).take(ids)
+    return runs.values.to_numpy(), runs.offsets.to_numpy()
 
 
 def _character_pairs(word: str, seeds: list[str]) -> list[str]:
