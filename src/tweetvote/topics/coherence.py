@@ -14,8 +14,14 @@ N_TOP_WORDS = 10
 
 
 def top_words(components: np.ndarray, n_words: int = N_TOP_WORDS) -> np.ndarray:
-    """The columns of each topic's likeliest words, likeliest first."""
-    return np.argsort(-components, axis=1, kind="stable")[:, :n_words]
+    """The columns of each topic's likeliest words, likeliest first, ties from the left."""
+    components = np.asarray(components)
+    n_words = min(n_words, components.shape[1])
+    top = np.empty((len(components), n_words), np.intp)
+    for topic, row in enumerate(components):
+        near = np.flatnonzero(row >= np.partition(row, -n_words)[-n_words])
+        top[topic] = near[np.argsort(-row[near], kind="stable")[:n_words]]
+    return top
 
 
 def coherence(
@@ -47,7 +53,7 @@ def coherence(
         return (unit[first] * unit[second]).sum(axis=2).mean(axis=1)
 
     present = (sparse.csr_array(reference)[:, used] > 0).astype(np.int32)
-    together, n_posts = (present.T @ present).toarray(), reference.shape[0]
+    together, n_posts = (present.T @ present).toarray(), max(reference.shape[0], 1)
     alone, both = together.diagonal(), together[first, second]
     joint = np.maximum(both, 0.5) / n_posts
     product = (alone[first] / n_posts) * (alone[second] / n_posts)
@@ -66,10 +72,10 @@ def coherence_at(scores: np.ndarray, n_topics: int) -> float:
 
 
 def mixing_degree(components: np.ndarray) -> float:
-    """The mean cosine between the word distributions of different topics. Lower is more distinct."""
+    """The mean cosine between different topics' word distributions. Lower is more distinct."""
     unit = _unit(components)
     n_pairs = len(unit) * (len(unit) - 1)
-    return float((np.sum(unit.sum(axis=0) ** 2) - len(unit)) / n_pairs) if n_pairs else 0.0
+    return float((np.sum(unit.sum(axis=0) ** 2) - np.sum(unit**2)) / n_pairs) if n_pairs else 0.0
 
 
 def word_vectors(tokens: Tokens, vocabulary: Sequence[str], seed: int = 0) -> np.ndarray:
@@ -78,7 +84,7 @@ def word_vectors(tokens: Tokens, vocabulary: Sequence[str], seed: int = 0) -> np
 
     # A small corpus needs more passes before its vectors part; a second thread would add chance.
     epochs = int(np.clip(4_000_000 // max(len(tokens.ids), 1), 3, 30))
-    posts = tokens.lists()
+    posts = sorted(filter(None, tokens.lists()))  # the order in which they came must not matter
     posts = [posts[i] for i in np.random.default_rng(seed).permutation(len(posts))]
     model = Word2Vec(vector_size=100, window=3, sg=1, min_count=3, workers=1, seed=seed)
     model.build_vocab(posts)

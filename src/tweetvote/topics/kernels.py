@@ -4,13 +4,15 @@ Each works on one shard of the posts and releases the GIL, so that threads run s
 Arrays over topics are float32 and padded to whole vectors; `timing` is zero in the padding.
 """
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
 
 from tweetvote.topics.lanes import (
     LANES,
+    at_most,
     count_up_to,
     full,
     lane,
@@ -21,9 +23,29 @@ from tweetvote.topics.lanes import (
     store,
 )
 
-kernel = njit(nogil=True, cache=True, error_model="numpy")
 f32, u64 = np.float32, np.uint64
-BATCH = 32
+BATCH = 32  # posts sampled together
+
+
+class Schedule(NamedTuple):
+    """The tokens in the order of sampling: by batch of posts, part of the words, and step.
+
+    A step has at most one token of each post in its batch.
+    """
+
+    words: np.ndarray  # by token
+    seats: np.ndarray  # by token: its post's place in the batch
+    steps: np.ndarray  # the first token of each step, and the end
+    first_steps: np.ndarray  # by batch: the first step of each part, and the end
+    slices: np.ndarray  # by batch: the time slice of all its posts
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile on first use. Numba caches beside this file, or else in the user's cache folder."""
+    try:
+        return njit(function, nogil=True, error_model="numpy", cache=True)
+    except RuntimeError:  # neither can be written
+        return njit(function, nogil=True, error_model="numpy")
 
 
 @kernel
@@ -34,100 +56,100 @@ def _uniform(state: np.uint64) -> tuple[np.uint64, np.float32]:
 
 
 @kernel
-def gibbs_sweep(
-    offsets: np.ndarray,
-    words: np.ndarray,
-    slices: np.ndarray,
+def redraw(
+    schedule: Schedule,
+    batches: np.ndarray,
+    part: int,
     topics: np.ndarray,
     word_topic: np.ndarray,
     totals: np.ndarray,
     timing: np.ndarray,
     alpha: np.float32,
     eta: np.float32,
+    counted: np.float32,
     state: np.uint64,
 ) -> float:
-    """Redraw every token's topic in place. Returns the tokens' log-probability given the rest.
+    """Redraw, in place, the topics of the tokens that `batches` have in one part of the words.
 
-    One draw is a long chain of dependent steps, so a batch of posts from one time slice advances
-    together, one token of each post at a time, and the processor overlaps their draws.
+    `counted` is 1, or 0 for tokens that are not in `word_topic` and `totals` yet. Returns the
+    tokens' log-probability given the rest.
+
+    One draw is a long chain of dependent instructions. So each stage of it is done for all tokens
+    of a step before the next stage starts, and the processor overlaps them.
     """
+    words, seats, steps, first_steps, slices = schedule
     n_words, width = word_topic.shape
-    in_post, pull, sums = aligned(BATCH, width), aligned(1, width), aligned(1, width)
-    one_hot = np.zeros(2 * width, f32)  # a window on this is 1 at any one topic
-    one_hot[width] = 1
-    active, drawn = np.zeros(BATCH, u64), np.zeros(BATCH, np.uint32)
-    masses, log_probability, product = np.zeros(BATCH, f32), 0.0, 1.0
-    start = 0
-    while start < len(slices):
-        size = 0
-        while size < min(BATCH, len(slices) - start) and slices[start + size] == slices[start]:
-            for k in range(0, width, LANES):
-                store(in_post, size * width + k, full(0))
-            active[size] = offsets[start + size]
-            for token in range(active[size], u64(offsets[start + size + 1])):
-                in_post[size, topics[token]] += f32(1)
-            size += 1
-        n_active = size
-        while True:
-            # The posts come longest first, so those with tokens left are the first ones.
-            while n_active and active[n_active - 1] == u64(offsets[start + n_active]):
-                n_active -= 1
-            if not n_active:
-                break
+    in_post, pull, sums = aligned(BATCH, width), aligned(1, width), aligned(BATCH, width)
+    chosen, log_probability = np.empty(BATCH, np.uint32), 0.0
+    for batch in batches:
+        for k in range(0, BATCH * width, LANES):
+            store(in_post, k, full(alpha))
+        for token in range(steps[first_steps[batch, 0]], steps[first_steps[batch, -1]]):
+            in_post[seats[token], topics[token]] += f32(1)
+        for step in range(first_steps[batch, part], first_steps[batch, part + 1]):
+            start, stop = steps[step], steps[step + u64(1)]
+            for token in range(start, stop):
+                word, seat, old = words[token], seats[token], topics[token]
+                word_topic[word, old] -= counted
+                in_post[seat, old] -= f32(1)
+                totals[old] -= counted
             for k in range(0, width, LANES):
                 spread = load(totals, k) + f32(n_words) * eta
-                store(pull, k, load(timing, slices[start] * width + k) / spread)
-            for seat in range(n_active):
-                token = active[seat]
-                row, old = words[token] * width, topics[token]
-                next_row = words[min(token + u64(1), u64(len(words) - 1))] * width
-                by_lane = full(0)
+                store(pull, k, load(timing, slices[batch] * width + k) / spread)
+            # Add up the topics' weights lane by lane.
+            for token in range(start, stop):
+                row, seat, by_lane = words[token] * width, seats[token] * width, full(0)
+                ahead = words[min(token + u64(BATCH), u64(len(words) - 1))] * width
                 for k in range(0, width, LANES):
-                    prefetch(word_topic, next_row + k)
-                    own = load(one_hot, width - old + k)
-                    from_post = (load(in_post, seat * width + k) - own + alpha) * load(pull, k)
-                    by_lane = by_lane + (load(word_topic, row + k) - own + eta) * from_post
-                    store(sums, k, by_lane)
-                # Find the lane that the draw falls in, then the topic within that lane.
+                    prefetch(word_topic, ahead + k)
+                    from_post = load(in_post, seat + k) * load(pull, k)
+                    by_lane = by_lane + (load(word_topic, row + k) + eta) * from_post
+                    store(sums, seat + k, by_lane)
+            # Find the lane that each draw falls in, and how far into the lane.
+            product = 1.0
+            for token in range(start, stop):
+                last = (seats[token] + 1) * width - LANES
+                by_lane = load(sums, last)
                 ends = running_sum(by_lane)
-                masses[seat] = lane(ends, LANES - 1)
+                mass = lane(ends, LANES - 1)
                 state, draw = _uniform(state)
-                target = draw * masses[seat]
-                chosen = u64(count_up_to(ends, target) % LANES)
-                left, new = lane(target - ends + by_lane, chosen), chosen
-                for k in range(chosen, u64(width - LANES), u64(LANES)):
-                    new += u64(LANES) * u64(sums[0, k] <= left)
-                drawn[seat] = new if pull[0, new] > 0 else old  # rounding can reach the padding
-            for seat in range(n_active):
-                token = active[seat]
-                word, old, new_topic = words[token], topics[token], drawn[seat]
-                word_topic[word, old] -= f32(1)
+                store(sums, last, draw * mass - ends + by_lane)
+                chosen[token - start] = count_up_to(ends, draw * mass) % LANES
+                product *= mass
+            log_probability += np.log(max(product, 1e-300))
+            # Find the topic within that lane.
+            for token in range(start, stop):
+                seat, passed = seats[token] * width, full(0)
+                depth = load(sums, seat + width - LANES)
+                for k in range(0, width - LANES, LANES):
+                    passed = passed + at_most(load(sums, seat + k), depth)
+                new = chosen[token - start] + LANES * np.int64(lane(passed, chosen[token - start]))
+                if pull[0, u64(new)] > 0:  # rounding can reach the padding
+                    topics[token] = new
+            for token in range(start, stop):
+                word, seat, new_topic = words[token], seats[token], topics[token]
                 word_topic[word, new_topic] += f32(1)
-                in_post[seat, old] -= f32(1)
                 in_post[seat, new_topic] += f32(1)
-                totals[old] -= f32(1)
                 totals[new_topic] += f32(1)
-                topics[token], active[seat] = new_topic, token + u64(1)
-                product *= masses[seat]
-                if product < 1e-200:
-                    log_probability, product = log_probability + np.log(product), 1.0
-        start += size
-    return log_probability + np.log(product)
+    return log_probability
 
 
 @kernel
 def aligned(n_rows: int, width: int) -> np.ndarray:
-    """Zeros whose rows start on cache lines, which halves the work of loading them."""
+    """Zeros in which no vector straddles two cache lines, which would double its loads."""
     spare = np.zeros(n_rows * width + LANES, f32)
     skip = -np.int64(spare.ctypes.data) // 4 % LANES
     return spare[skip : skip + n_rows * width].reshape(n_rows, width)
 
 
 @kernel
-def tally(rows: np.ndarray, topics: np.ndarray, counts: np.ndarray) -> None:
-    """Add one to `counts[row, topic]` for every token."""
-    for token in range(len(rows)):
-        counts[rows[token], topics[token]] += 1
+def tally(schedule: Schedule, batches: np.ndarray, topics: np.ndarray, counts: np.ndarray) -> None:
+    """Add one to `counts[time slice, topic]` for every token of `batches`."""
+    _, _, steps, first_steps, slices = schedule
+    for batch in batches:
+        row = counts[slices[batch]]
+        for token in range(steps[first_steps[batch, 0]], steps[first_steps[batch, -1]]):
+            row[topics[token]] += 1
 
 
 @kernel

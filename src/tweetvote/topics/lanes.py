@@ -1,4 +1,4 @@
-"""Sixteen float32 numbers as one value in Numba code.
+"""Eight float32 numbers as one value in Numba code.
 
 A loop over 10 to 100 topics is too short for the compiler's own vectoriser, which leaves most of
 it to a scalar tail. LLVM maps these operations onto whatever vector registers a processor has.
@@ -9,11 +9,13 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
 
-LANES = 16
+intrinsic: Any = extending.intrinsic  # callers pass other arguments than the definitions take
+
+LANES = 8
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 _INDICES = ir.VectorType(ir.IntType(32), LANES)
 
@@ -27,7 +29,7 @@ register_model(_Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind
 
 
 def _shuffle(builder: ir.IRBuilder, vector: ir.Value, lanes: list[int]) -> ir.Value:
-    """Pick `lanes` of `vector`; lane 16 is zero."""
+    """Pick `lanes` of `vector`; lane 8 is zero."""
     return builder.shuffle_vector(vector, _VECTOR(None), _INDICES(lanes))
 
 
@@ -46,7 +48,7 @@ def _address(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> 
 
 @intrinsic
 def load(_: Any, array: Any, start: Any) -> Any:
-    """`array.flat[start : start + 16]` of a contiguous float32 array, with no bounds check."""
+    """`array.flat[start : start + 8]` of a contiguous float32 array, with no bounds check."""
 
     def build(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> ir.Value:
         return builder.load(_address(context, builder, signature, args), align=4, typ=_VECTOR)
@@ -90,9 +92,9 @@ def running_sum(_: Any, vector: Any) -> Any:
 
     def build(_: Any, builder: ir.IRBuilder, __: Any, args: Any) -> ir.Value:
         sums = args[0]
-        for shift in (1, 2, 4, 8):
-            shifted = _shuffle(builder, sums, [LANES] * shift + list(range(LANES - shift)))
-            sums = builder.fadd(sums, shifted)
+        # Only the last step crosses between the vector's halves, which is slow.
+        for earlier in [8, 0, 1, 2, 8, 4, 5, 6], [8, 8, 0, 1, 8, 8, 4, 5], [8, 8, 8, 8, 3, 3, 3, 3]:
+            sums = builder.fadd(sums, _shuffle(builder, sums, earlier))
         return sums
 
     return _lanes(vector), build
@@ -116,6 +118,16 @@ def count_up_to(_: Any, vector: Any, limit: Any) -> Any:
         )
 
     return types.intp(vector, types.float32), build
+
+
+@intrinsic
+def at_most(_: Any, left: Any, right: Any) -> Any:
+    """1 in each lane where `left <= right`, else 0."""
+
+    def build(_: Any, builder: ir.IRBuilder, __: Any, args: Any) -> ir.Value:
+        return builder.select(builder.fcmp_ordered("<=", *args), _VECTOR(1.0), _VECTOR(None))
+
+    return _lanes(left, right), build
 
 
 @intrinsic

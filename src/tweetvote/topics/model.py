@@ -36,7 +36,8 @@ class TopicModel(BaseEstimator):
     time_weight : δ, how much a post's time counts beside each of its words; 0 is plain LDA.
     inference : "gibbs" (collapsed sampling) or "vb" (the paper's TVB). It sets the defaults of
         `alpha` and `time_weight`: 0.1 and 0.3 for "gibbs", 0.4 and 0.8 for "vb".
-    max_iter : the most passes over the posts. Fitting stops earlier, on convergence.
+    max_iter : the most passes over all posts. Fitting stops earlier, on convergence. Sampling
+        checks every 20 passes, and does not count its warm start.
 
     Attributes
     ----------

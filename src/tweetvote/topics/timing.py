@@ -48,9 +48,9 @@ def fit_shapes(counts: np.ndarray, previous: np.ndarray) -> np.ndarray:
 def solve_beta(mean_logs: np.ndarray) -> np.ndarray:
     """For each row (s1, s2), solve ψ(a) - ψ(a + b) = s1 and ψ(b) - ψ(a + b) = s2 by Newton."""
     geometric = np.exp(mean_logs)
-    slack = np.maximum(1 - geometric.sum(axis=1, keepdims=True), 0.5 / MAX_CONCENTRATION)
+    slack = np.maximum(1 - geometric.sum(axis=1, keepdims=True), 1 / MAX_CONCENTRATION)
     shapes = 0.5 + geometric / (2 * slack)
-    for _ in range(8):
+    for _ in range(20):
         total = shapes.sum(axis=1, keepdims=True)
         gap = mean_logs - digamma(shapes) + digamma(total)
         own, shared = zeta(2, shapes), zeta(2, total)  # the trigamma function
@@ -59,5 +59,7 @@ def solve_beta(mean_logs: np.ndarray) -> np.ndarray:
             1 / shared - (1 / own).sum(1, keepdims=True)
         )
         stepped = np.maximum(shapes + (gap + coupling) / own, shapes / 2)
-        shapes = np.where(total < MAX_CONCENTRATION, stepped, shapes)
+        previous, shapes = shapes, np.where(total < MAX_CONCENTRATION, stepped, shapes)
+        if np.all(np.abs(shapes - previous) < 1e-6 * shapes):
+            break
     return shapes * np.minimum(1, MAX_CONCENTRATION / shapes.sum(axis=1, keepdims=True))
