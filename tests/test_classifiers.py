@@ -10,7 +10,7 @@ from sklearn.naive_bayes import MultinomialNB
 
 from tweetvote.classifiers import oversample, paper_classifiers
 from tweetvote.labels import seed_words, split_posts
-from tweetvote.predictions import assign_folds, classify, cross_predict, fit_predict
+from tweetvote.predictions import assign_folds, classify, cross_predict, fit_all, predict_all
 from tweetvote.tbnb import TBNB
 from tweetvote.tokens import Tokenizer
 from tweetvote.users import seed_camps, user_table
@@ -151,5 +151,5 @@ def test_folds_share_out_each_camp_and_shrink_to_the_smallest():
 def test_unseen_users_are_classified_and_there_may_be_none():
     unseen = pd.DataFrame({"texts": [["#red #red"], ["#green"]]}, ["ann", "bo"])
     tables = {"unseen": unseen, "nobody": unseen.head(0)}
-    found = fit_predict(classifiers(["SVM", "TBNB"]), USERS, CAMPS, tables)
+    found = predict_all(fit_all(classifiers(["SVM", "TBNB"]), USERS, CAMPS), tables)
     assert found[["author", "camp"]].values.tolist() == [["ann", "red"], ["bo", "green"]] * 2

@@ -157,6 +157,8 @@ if flagged := audited.loc[audited["flagged"], "seed"].tolist():
     )
 else:
     work.say("The audit flags no seed.")
+if (shift := audited["shift"].abs().max()) > 0:
+    work.say(f"Dropping a single seed moves a counted share by up to {100 * shift:.1f} points.")
 
 # %% [markdown]
 # Other hashtags keep company with one camp's seeds far more often than chance would have it. They

@@ -35,12 +35,11 @@ from sklearn.base import clone
 from tweetvote import paper, plots, shares
 from tweetvote.classifiers import paper_classifiers
 from tweetvote.comparison import score_view
-from tweetvote.corpus import unlabelled_users
 from tweetvote.evaluation import mcnemar_against, score_classifiers
 from tweetvote.notebook import start
 from tweetvote.predictions import assign_folds, cross_predict, probabilities
 from tweetvote.stance import RECOMMENDED, our_classifiers
-from tweetvote.users import seed_camps, seed_free_users, user_table
+from tweetvote.users import seed_camps, seed_free_users, unlabelled_users, user_table
 
 study, work = start("03", STUDY, OUT, SET)
 

@@ -22,12 +22,11 @@ import pandas as pd
 
 from tweetvote import communities, days, paper, plots, shares
 from tweetvote.classifiers import paper_classifiers
-from tweetvote.corpus import unlabelled_users
 from tweetvote.notebook import start
 from tweetvote.predictions import fit_all, predict_all, probabilities
 from tweetvote.stance import RECOMMENDED, our_classifiers, save_model
 from tweetvote.truth import read_results
-from tweetvote.users import seed_camps, user_table
+from tweetvote.users import seed_camps, unlabelled_users, user_table
 
 study, work = start("04", STUDY, OUT, SET)
 posts, cross_validated, camps = work.load("posts"), work.load("predictions"), list(study.camps)
@@ -231,7 +230,8 @@ work.write("classifier.npz", save_model(models[RECOMMENDED]))
 # **Accounts are not voters**, and these shares predict no result. The correction also assumes that
 # unseen supporters write as labelled supporters do without their seeds. And it puts everyone in
 # some camp, although many unseen accounts, such as news feeds, have none. The intervals cover
-# neither problem.
+# neither problem, nor the choice of seeds. Held-out users cannot reveal such faults: only the check
+# against outside truth can.
 
 # %% [markdown] tags=["lesson"]
 # On the real tweets of 2020, the two classifiers give these shares.

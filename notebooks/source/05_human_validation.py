@@ -24,12 +24,11 @@ import pandas as pd
 from tweetvote import paper, plots, rating, shares
 from tweetvote.classifiers import paper_classifiers
 from tweetvote.comparison import score_against_each
-from tweetvote.corpus import unlabelled_users
 from tweetvote.notebook import start
 from tweetvote.predictions import fit_all, predict_all
 from tweetvote.stance import RECOMMENDED, our_classifiers
 from tweetvote.truth import read_truth
-from tweetvote.users import seed_camps, user_table
+from tweetvote.users import seed_camps, unlabelled_users, user_table
 
 study, work = start("05", STUDY, OUT, SET)
 posts, camps = work.load("posts"), list(study.camps)

@@ -113,7 +113,8 @@ if study.paper:
 # ## Similar or divergent?
 #
 # Each topic is matched with the most similar topic of another community. It counts as *shared* if
-# the two are close, and as one-sided otherwise.
+# the two are close, and as one-sided otherwise. One-sided is the weaker verdict:
+# even two halves of one community leave some topics unmatched.
 
 # %%
 matches = contrast.match_topics(components)

@@ -9,7 +9,6 @@ from tweetvote.days import local_days
 from tweetvote.errors import InputError
 from tweetvote.labels import Camps, seed_table, seed_uses
 from tweetvote.posts.source import suggest
-from tweetvote.users import user_table
 
 MIN_CAMP_USERS = 10
 # What the later steps use of a post. Other columns stay behind, so that they change no result.
@@ -77,11 +76,6 @@ def user_groups(posts: pd.DataFrame, columns: Sequence[str], where: Filters) -> 
         uses = posts.groupby(["author", values]).size().sort_values(ascending=False, kind="stable")
         groups[column] = uses.reset_index("value")["value"].groupby("author").first()
     return pd.DataFrame(groups)
-
-
-def unlabelled_users(posts: pd.DataFrame) -> pd.DataFrame:
-    """The user table of everyone without a label."""
-    return user_table(posts[posts["seed_camp"].isna()])
 
 
 def seed_counts(posts: pd.DataFrame, camps: Camps) -> pd.DataFrame:

@@ -13,7 +13,7 @@ def user_table(posts: pd.DataFrame, dataset: str | None = None) -> pd.DataFrame:
     user reposted; `reposted`, the accounts that wrote those.
     """
     if dataset is not None:
-        posts = posts[posts["author"].isin(posts.loc[posts["dataset"] == dataset, "author"])]
+        posts = posts[(posts["dataset"] == dataset).groupby(posts["author"]).transform("any")]
     optional = {name: posts.get(name) for name in ("bio", "reposted_author")}
     frame = pl.from_pandas(
         posts[["author", "text", "is_repost"]].assign(**optional),
@@ -32,6 +32,11 @@ def user_table(posts: pd.DataFrame, dataset: str | None = None) -> pd.DataFrame:
     )
     users = users.filter(pl.col("texts").list.len() > 0).sort("author")
     return users.to_pandas().set_index("author")
+
+
+def unlabelled_users(posts: pd.DataFrame) -> pd.DataFrame:
+    """The user table of everyone without a label."""
+    return user_table(posts[posts["seed_camp"].isna()])
 
 
 def seed_camps(posts: pd.DataFrame) -> pd.Series:

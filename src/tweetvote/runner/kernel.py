@@ -12,7 +12,8 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient.exceptions import DeadKernelError
 
 from tweetvote.errors import InputError, NotebookError
-from tweetvote.runner.steps import MANAGED, Step
+from tweetvote.runner import MANAGED
+from tweetvote.runner.steps import Step
 
 
 def execute(
@@ -25,7 +26,7 @@ def execute(
             argv=[
                 *(sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"),
                 "--IPKernelApp.capture_fd_output=False",  # progress bars go to the terminal
-                "--IPKernelApp.log_level=ERROR",
+                "--IPKernelApp.log_level=CRITICAL",
                 "--HistoryManager.enabled=False",
             ],
             env={MANAGED: "1", **environment},

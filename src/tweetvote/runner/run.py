@@ -13,11 +13,12 @@ from filelock import FileLock, Timeout
 from tweetvote import shipped
 from tweetvote.errors import InputError
 from tweetvote.rating import read_judgments
+from tweetvote.runner import SCHEDULER
 from tweetvote.runner.folders import Folders
 from tweetvote.runner.kernel import execute
 from tweetvote.runner.receipts import Receipts
 from tweetvote.runner.report import report_page
-from tweetvote.runner.steps import SCHEDULER, Step, read_steps, with_needed
+from tweetvote.runner.steps import Step, read_steps, with_needed
 from tweetvote.study import Study, load_study
 from tweetvote.truth import read_results, read_truth
 
@@ -74,6 +75,16 @@ def run_study(
         page = report_page(settings, executed_notebooks, left_out)
         folders.write(folders.figures / "report.html", page, RUNNER)
     return folders.figures / "report.html"
+
+
+def run_those_before(number: str, study: str, out: str, changes: Sequence[str]) -> None:
+    """Bring up to date what a notebook builds on, with the notebooks beside it if there are any."""
+    folder = Path() if any(Path().glob(f"{number}_*.ipynb")) else shipped.NOTEBOOKS
+    step = read_steps(folder)[number]
+    if missing := step.missing(load_study(study, changes)):
+        raise InputError(f"This notebook needs a study file that sets {' and '.join(missing)}.")
+    if step.after:
+        run_study(study, out, only=step.after, changes=changes, notebooks=folder)
 
 
 def _check_late_inputs(study: Study) -> None:

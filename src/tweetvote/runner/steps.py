@@ -11,9 +11,6 @@ from tweetvote.errors import InputError
 from tweetvote.study import Study
 
 LESSON = "lesson"
-# The runner tells a notebook, through its environment, that those before it have run, and where
-# the cluster is.
-MANAGED, SCHEDULER = "TWEETVOTE_MANAGED", "TWEETVOTE_SCHEDULER"
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from tweetvote.runner import display
 from tweetvote.runner.folders import Folders
 from tweetvote.study.values import checksum
 
-_UNSAFE = re.compile(r"\W+")
+_UNSAFE = re.compile(r"[\W_]+")
 
 
 class Workspace:
@@ -108,7 +108,7 @@ class Workspace:
 
     def _write(self, folder: Path, file: str, content: bytes | str) -> None:
         stem, _, kind = file.rpartition(".")  # the stem may hold a camp's or a column's name
-        path = folder / f"{_UNSAFE.sub('_', stem)[:70]}.{kind}"
+        path = folder / f"{_UNSAFE.sub('_', stem)[:70].strip('_')}.{kind}"
         content = content.encode() if isinstance(content, str) else content
         self._folders.write(path, content, self._notebook)
         self._note_file(path, hashlib.sha256(content).hexdigest())

@@ -1,0 +1,11 @@
+# conda-forge gives Python; the libraries come from pyproject.toml at their locked versions.
+name: tweetvote
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.11
+  - pip
+  - pip:
+      - --constraint requirements.lock
+      - --editable .[lab]
