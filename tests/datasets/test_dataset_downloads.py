@@ -8,7 +8,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from tweetvote.datasets import downloads, prepare
-from tweetvote.datasets.downloads import REGISTRY, fetch
+from tweetvote.datasets.downloads import REGISTRY, fetch, fetch_by_address
 from tweetvote.errors import InputError
 
 ADDRESS = "johnymontana/russian-twitter-trolls/c0ffee/handles.csv"
@@ -86,6 +86,18 @@ def test_a_changed_file_is_refused_and_not_kept(mirror, tmp_path):
     with pytest.raises(InputError, match="does not match its checksum"):
         prepare("bots")
     assert not list((tmp_path / "cache" / "downloads").iterdir())
+
+
+def test_many_files_keep_their_addresses_and_order(mirror, url, monkeypatch):
+    contents = {f"owner/repo/c0ffee/{number}.txt": b"x" * (number % 7) for number in range(20)}
+    (mirror / "owner/repo/c0ffee").mkdir(parents=True)
+    with downloads.REGISTRY.open("a") as registry:
+        for address, content in contents.items():
+            (mirror / address).write_bytes(content)
+            registry.write(f"{hashlib.sha256(content).hexdigest()}  {address}\n")
+    monkeypatch.setenv("TWEETVOTE_MIRROR", url)
+    copies = [(address, path.read_bytes()) for address, path in fetch_by_address("owner/*").items()]
+    assert copies == list(contents.items())
 
 
 def test_a_download_is_reused_unless_it_was_damaged(mirror):

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -14,15 +15,29 @@ from tweetvote.progress import progress
 HOST = "https://raw.githubusercontent.com"
 # As sha256sum writes it: a checksum, then owner/repository/commit/path.
 REGISTRY = Path(__file__).with_name("registry.txt")
+AT_ONCE = 4
 
 pooch.get_logger().setLevel("WARNING")  # its notes would put local paths into saved notebooks
 
 
 def fetch(pattern: str) -> list[Path]:
     """Return verified local copies of the registry's files whose address matches `pattern`."""
+    return list(fetch_by_address(pattern).values())
+
+
+def fetch_by_address(pattern: str) -> dict[str, Path]:
+    """The same copies, each under its address, in the registry's order."""
     entries = (line.split(maxsplit=1) for line in REGISTRY.read_text("utf-8").splitlines())
-    wanted = [(address, checksum) for checksum, address in entries if fnmatchcase(address, pattern)]
-    return [_fetch_one(*entry) for entry in progress(wanted, "Downloading")]
+    wanted = {address: checksum for checksum, address in entries if fnmatchcase(address, pattern)}
+    # Identical files share one copy, which two threads must not write at once.
+    distinct = {checksum: address for address, checksum in wanted.items()}
+    pool = ThreadPoolExecutor(AT_ONCE)
+    try:
+        copies = pool.map(_fetch_one, distinct.values(), distinct)
+        paths = dict(zip(distinct, progress(copies, "Downloading", len(distinct)), strict=True))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return {address: paths[checksum] for address, checksum in wanted.items()}
 
 
 def _fetch_one(address: str, checksum: str) -> Path:
