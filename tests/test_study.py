@@ -65,6 +65,20 @@ def test_changes_are_typed_and_nested(small_study):
     assert study.keywords == ["wahl", "stadt"]
 
 
+@pytest.mark.parametrize(
+    ("written", "extra", "utc"),
+    [
+        ("2025-01-20 03:00", "", "2025-01-20 03:00"),
+        ("2025-01-20 03:00", "file_timezone = 'Europe/Berlin'", "2025-01-20 02:00"),
+        ("2025-01-20", "", "2025-01-20 05:00"),
+    ],
+)
+def test_the_studys_zone_moves_no_time_and_no_date(small_study, tmp_path, written, extra, utc):
+    (tmp_path / "posts.csv").write_text(f"author,time,text\nann,{written},hi\n")
+    study = load_study(small_study(f"timezone = 'America/New_York'\n{extra}"))
+    assert f"{study.read(study.posts).posts['time'][0]:%F %H:%M}" == utc
+
+
 def test_a_camp_can_be_seeded_by_accounts(small_study, tmp_path):
     (tmp_path / "no.txt").write_text("@Nutzer001\nhttps://x.com/nutzer003\n")
     path = small_study("[seed_accounts]\nno = ['no.txt', '@Ann']", "yes = ['ja']\nno = []")

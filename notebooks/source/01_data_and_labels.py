@@ -104,10 +104,9 @@ work.table("table1_seeds", seeds, "Table 1. The seeds, with the users and posts 
 
 # %%
 posts = labels.split_posts(collected, study.seeds, study.keywords, study.min_posts)
-about = (
-    f"holds a seed or one of: {', '.join(study.keywords)}" if study.keywords else "is in the data"
-)
-work.say(f"A post is about the vote if it {about}. Enough means {study.min_posts} or more.")
+if study.keywords:
+    work.say(f"A post is about the vote if it holds a seed or: {', '.join(study.keywords)}.")
+work.say(f"An unseen user needs {study.min_posts} or more posts.")
 
 # %%
 sizes = corpus.dataset_sizes(posts, camps)
@@ -127,7 +126,7 @@ if study.paper:
     listed = paper.beside(listed, "bots", ["dataset"], camps)
 if not study.bots:
     listed = listed[:0]
-    work.say("Skipped: the study file names no list under `bots`.")
+    work.say("Skipped: the study file names no list under “bots”.")
 work.table("bot_check", listed, "The listed accounts in the data, and their posts.")
 
 # %% [markdown]
@@ -137,14 +136,17 @@ work.table("bot_check", listed, "The listed accounts in the data, and their post
 # %%
 seed_camp = labels.label_users(posts, study.seeds)
 concentration = audit.concentration(posts, seed_camp)
-work.table("concentration", concentration, "How concentrated the labelled users' posting is.")
+caption = "Shares of the labelled users' posts: by the 10 busiest, by the busiest 1%, and copied."
+work.table("concentration", concentration, caption)
 
 # %% [markdown]
 # ## Can the seeds be trusted?
 #
 # Everything that follows rests on the seeds, and opponents borrow a hashtag to mock it or to reach
-# its readers. The audit asks of each seed how often the other side uses it, and how far the camps'
-# shares move when it is dropped.
+# its readers. *Mixed* is the share of a seed's users who also use another camp's seed. *Other side*
+# is the share whom the remaining seeds place in another camp, were the camps equally large; a seed
+# is flagged if that is clearly above a tenth. *Shift* is the change in its camp's share of the
+# unseen users when it is dropped. The last two need a camp with more than one seed.
 
 # %%
 audited = audit.audit_seeds(posts, study.seeds, study.tokenizer, study.seed)
@@ -152,16 +154,14 @@ work.table("seed_audit", audited, "The audit of the seeds.")
 
 # %%
 if flagged := audited.loc[audited["flagged"], "seed"].tolist():
-    work.finding(
-        f"Read some posts that hold these seeds before trusting them: {', '.join(flagged)}."
-    )
+    work.finding(f"The other side seems to use these seeds too: {', '.join(flagged)}.")
 else:
     work.say("The audit flags no seed.")
 if (shift := audited["shift"].abs().max()) > 0:
     work.say(f"Dropping a single seed moves a counted share by up to {100 * shift:.1f} points.")
 
 # %% [markdown]
-# Other hashtags keep company with one camp's seeds far more often than chance would have it. They
+# Other hashtags may keep company with one camp's seeds far more often than chance would have it. They
 # are proposals only: a hashtag becomes a seed when you add it to the study file.
 
 # %%

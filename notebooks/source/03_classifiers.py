@@ -134,7 +134,7 @@ work.figure("classifier_scores", plots.scores(table4, measures), "The scores of 
 
 # %%
 by_camp = [f"{measure}_{camp}" for camp in camps for measure in ("precision", "recall", "f1")]
-work.show(table4, "Table 4, continued: each camp.", ["classifier", *by_camp])
+work.table("classification_by_camp", table4[by_camp], "Table 4, continued: each camp.")
 if study.paper:
     work.quote(paper.printed("table4"), "The paper's Table 4; we derived its balanced accuracy.")
 

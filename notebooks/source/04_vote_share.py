@@ -194,7 +194,7 @@ for column, table in groups.items():
     else:
         work.say(f"Skipped: no value of {column} has {study.shares.min_users} unseen users.")
 if not groups:
-    work.say("Shares by group are skipped: the study file names no column under `shares.by`.")
+    work.say("Shares by group are skipped: the study file names no column under “shares.by”.")
 
 # %%
 if study.shares.results:

@@ -78,7 +78,7 @@ if study.paper:
     summary = paper.beside(summary, "raters", ["measure"], camps)
 if verdicts.empty:
     summary = summary[:0]
-    work.say("Skipped: the study has no judgments under `raters` yet.")
+    work.say("Skipped: the study has no judgments under “raters” yet.")
 work.table("rater_agreement", summary, f"What the {raters} decided.")
 
 # %% [markdown] tags=["lesson"]

@@ -22,5 +22,5 @@ def start(number: str, study: str, out: str, changes: Sequence[str]) -> tuple[St
         from tweetvote.parallel import use_cluster
 
         use_cluster(address)
-    threadpool_limits(1)  # sums split over threads round differently
+    threadpool_limits(1, "blas")  # sums split over threads round differently
     return settings, Workspace(Folders(settings, out), number)

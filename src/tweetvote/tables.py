@@ -41,12 +41,11 @@ def readable(table: pd.DataFrame, columns: list[str] | None = None) -> pd.DataFr
     cells = {}
     for name in columns or table.columns.difference(bounds, sort=False):
         if name in table:
-            text = _formatted(table[name])
+            text = _formatted(table[name], table[name])
             if f"{name}_low" in table:
-                low, high = (_formatted(table[f"{name}_{end}"]) for end in ("low", "high"))
-                text = text.where(
-                    table[f"{name}_low"].isna(), text + " (" + low + " to " + high + ")"
-                )
+                low, high = (table[f"{name}_{end}"] for end in ("low", "high"))
+                interval = _formatted(low, table[name]) + " to " + _formatted(high, table[name])
+                text = text.where(low.isna(), text + " (" + interval + ")")
             cells[re.sub("^paper ", "paper's ", name.replace("_", " "))] = text
     return pd.DataFrame(cells)
 
@@ -92,14 +91,15 @@ def _defused(column: pd.Series) -> pd.Series:
     return text.mask(text.str.contains(_FORMULA), "'" + text)
 
 
-def _formatted(column: pd.Series) -> pd.Series:
+def _formatted(column: pd.Series, like: pd.Series) -> pd.Series:
+    """`column` as text, with as many decimals as suit the column `like`."""
     values = column.dropna().infer_objects()
     if values.dtype.kind == "b":
         text = values.map({True: "yes", False: "no"})
     elif column.name in ("mid_p", "p_value"):
         text = values.map(lambda p: f"{p:.3f}" if p >= 0.001 else "<0.001")
     elif values.dtype.kind in "iuf":
-        largest, is_whole = values.abs().max(), values.dtype.kind != "f"
+        largest, is_whole = like.abs().max(), values.dtype.kind != "f"
         digits = 0 if is_whole or largest >= 1000 else 1 if largest >= 10 else 3
         separator = "" if column.name == "year" else ","
         text = values.map(lambda number: f"{number:z{separator}.{digits}f}")

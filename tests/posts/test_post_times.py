@@ -75,7 +75,7 @@ def test_one_clear_date_or_the_setting_settles_the_order():
         (["01/02/2020"], {}, "'01/02/2020'.*`date_order`.*--date-order"),
         (["13/02/2020", "02/13/2020"], {}, "mixes dates"),
         (["02/13/2020"], {"date_order": "day-first"}, "is not day-first"),
-        (["2020-10-15 14:05 IST"], {}, "IST.*`timezone`"),
+        (["2020-10-15 14:05 IST"], {}, "IST.*`file_timezone`"),
         (["last week"], {}, "'last week', which cannot be read"),
     ],
 )

@@ -87,7 +87,7 @@ def test_a_failure_names_notebook_cell_and_cause(run, toy, tmp_path):
     assert not (tmp_path / "figures/vote/report.html").exists()
     toy(needs=["raters"])
     assert run() == []
-    assert "does not set raters" in (tmp_path / "figures/vote/report.html").read_text()
+    assert "does not set “raters”" in (tmp_path / "figures/vote/report.html").read_text()
 
 
 def test_inputs_are_not_overwritten_and_results_are_not_inputs(run, tmp_path):

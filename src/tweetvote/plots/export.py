@@ -1,6 +1,5 @@
 """A figure as the bytes of a file."""
 
-import copy
 import io
 
 from matplotlib.figure import Figure
@@ -19,18 +18,19 @@ def render(figure: Figure, format: str, *, note: str = "") -> bytes:
         raise InputError(f'A figure cannot be saved as "{format}": choose "png" or "pdf".')
     file = io.BytesIO()
     with styled([note]):
-        # Drawing moves the axes a little each time, and the note must not stay behind.
-        figure = copy.deepcopy(figure)
-        _freeze_layout(figure)
+        _freeze_layout(figure)  # or each drawing would move the axes a little
         page = _stamp(figure, note) if note else None
         figure.savefig(file, format=format, dpi=130, bbox_inches=page, metadata=UNDATED[format])
+        if note:
+            figure.texts[-1].remove()
     return _with_palette(file) if format == "png" else file.getvalue()
 
 
 def _freeze_layout(figure: Figure) -> None:
     """Put everything in its place for good; legends would follow the edge of a larger page."""
-    if engine := figure.get_layout_engine():
-        engine.execute(figure)
+    if not (engine := figure.get_layout_engine()):
+        return
+    engine.execute(figure)
     figure.set_layout_engine(None)
     for legend in figure.legends:
         anchor = legend.get_bbox_to_anchor().transformed(figure.transFigure.inverted())

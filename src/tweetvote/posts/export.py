@@ -40,11 +40,15 @@ def read_export(
     timezone: str = "UTC",
     encoding: str = "utf-8",
     date_order: str | None = None,
+    day_zone: str | None = None,
 ) -> Export:
-    """Read posts as `read_posts` does, with the formats found and the rows skipped."""
+    """Read posts as `read_posts` does, with the formats found and the rows skipped.
+
+    A date without a time of day begins at midnight in `day_zone`, by default `timezone`.
+    """
     keep = [keep] if isinstance(keep, str) else list(dict.fromkeys(keep))
     source = source if isinstance(source, pd.DataFrame) else find_files(source)
-    reader = Reader(columns or {}, keep, encoding, Clock(timezone, date_order))
+    reader = Reader(columns or {}, keep, encoding, Clock(timezone, date_order, day_zone))
     batches = [batch for batch in reader.batches(source) if len(batch)]
     if not batches:
         raise _no_posts(source, +reader.skipped)

@@ -32,6 +32,8 @@ class Clock:
 
     timezone: str
     date_order: str | None
+    day_zone: str | None = None
+    """The zone of dates that come without a time of day, if not `timezone`."""
     shown: dict[str, dict[str, str]] = field(default_factory=dict)
     """For each file, the orders that its dates prove, each with an example."""
 
@@ -113,16 +115,18 @@ class Clock:
         if len(unknown) and self.timezone == "UTC":
             raise InputError(
                 f"{file} has times in {unknown['zone'][0].upper()}, which may mean several zones; "
-                "set `timezone` in the study file to a name such as Asia/Kolkata."
+                "set `file_timezone` in the study file to a name such as Asia/Kolkata."
             )
         parts = parts.with_columns(date=_date_words(pl.col("date")))
         number = pl.col("text").str.replace(",", ".").cast(pl.Float64, strict=False)
         wall = pl.coalesce(_date(order) + _time_of_day(), _spreadsheet_serial(number))
         parts = parts.with_columns(wall=wall)
         wall = pl.col("wall")
+        are_days = parts.select((wall == wall.dt.truncate("1d")).all()).item()
+        zone = (are_days and self.day_zone) or self.timezone
         # An hour that the clocks repeat is taken as the first, one that they skip as the next.
         local = [
-            time.dt.replace_time_zone(self.timezone, ambiguous="earliest", non_existent="null")
+            time.dt.replace_time_zone(zone, ambiguous="earliest", non_existent="null")
             for time in (wall, wall + pl.duration(hours=1))
         ]
         zoned = (wall - _offset()).dt.replace_time_zone("UTC")

@@ -33,7 +33,7 @@ def execute(
             language="python",
         )
 
-        async def interrupt_kernel(self) -> None:
+        async def interrupt_kernel(self) -> None:  # type: ignore[override]
             """Sent before a shutdown, this would only make an idle kernel complain."""
 
     notebook = copy.deepcopy(step.notebook)

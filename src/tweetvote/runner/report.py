@@ -18,6 +18,7 @@ def report_page(study: Study, notebooks: Sequence[Path], left_out: Mapping[str, 
     whole, chapters = nbformat.v4.new_notebook(), {}
     for path in notebooks:
         cells = nbformat.read(path, as_version=4).cells
+        cells[0].source = re.sub("^# ", f"# {path.stem[:2]} ", cells[0].source)
         title = re.match("# (.*)", cells[0].source)
         chapters[path.stem] = title[1] if title else path.stem
         cells[0].metadata["chapter"] = path.stem

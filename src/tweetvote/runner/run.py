@@ -52,7 +52,7 @@ def run_study(
         folders.discard(RUNNER)
         for number, step in steps.items():
             if missing := step.missing(settings):
-                left_out[step.name] = f"the study file does not set {' or '.join(missing)}"
+                left_out[step.name] = f"the study file does not set “{'” or “'.join(missing)}”"
             elif receipts.holds(step):
                 _tell(f"{step.name}: up to date")
             elif number not in wanted:
@@ -98,7 +98,7 @@ def _check_late_inputs(study: Study) -> None:
 
 
 def _environment(jobs: int | None, scheduler: str | None) -> dict[str, str]:
-    limits = ("LOKY_MAX_CPU_COUNT", "POLARS_MAX_THREADS") if jobs else ()
+    limits = ("LOKY_MAX_CPU_COUNT", "OMP_NUM_THREADS", "POLARS_MAX_THREADS") if jobs else ()
     return dict.fromkeys(limits, str(jobs)) | ({SCHEDULER: scheduler} if scheduler else {})
 
 

@@ -14,7 +14,7 @@ from tweetvote.study.settings import Study
 
 
 def load_study(study: str | Path, changes: Iterable[str] = ()) -> Study:
-    """Read a shipped study or a TOML file. Each of `changes` is "key=value" or "table.key=value"."""
+    """Read a shipped study or a TOML file. `changes` are like "seed=1" or "topics.k=20"."""
     studies = {path.stem: path for path in sorted(shipped.STUDIES.glob("*.toml"))}
     path = studies.get(str(study), Path(study).expanduser())
     if not path.is_file():

@@ -78,6 +78,7 @@ class Study(Section):
     start: datetime.date | None = None
     end: datetime.date | None = None
     timezone: str = "UTC"
+    file_timezone: str = "UTC"
     encoding: str = "utf-8"
     date_order: Literal["day-first", "month-first"] | None = None
     columns: dict[str, str] = {}
@@ -159,12 +160,13 @@ class Study(Section):
             files.paths(),
             columns=self.columns if files is self.posts else None,
             keep=keep or (),
-            timezone=self.timezone,
+            timezone=self.file_timezone,
+            day_zone=self.timezone,
             encoding=self.encoding,
             date_order=self.date_order,
         )
 
-    @field_validator("timezone")
+    @field_validator("timezone", "file_timezone")
     @classmethod
     def _known_zone(cls, name: str) -> str:
         zones = {zone.lower(): zone for zone in sorted(available_timezones())}
