@@ -1,7 +1,20 @@
-"""The [candidates] table of a study file."""
+"""The [candidates] table of a study file. docs/language.md explains it."""
 
-from tweetvote.study.values import Section
+import datetime
+from typing import Annotated
+
+from pydantic import Field, PositiveInt
+
+from tweetvote.study.values import Files, Section
 
 
 class Candidates(Section):
-    pass
+    posts: Files
+    table: Files
+    follows: Files = Files()
+    pages: Files = Files()
+    election_day: datetime.date | None = None
+    parties: list[str] = []
+    min_posts: PositiveInt = 10
+    n_terms: Annotated[int, Field(ge=10)] = 50_000
+    smoothing: Annotated[float, Field(gt=0, lt=1)] = 0.001
