@@ -1,0 +1,1 @@
+"""District forecasts from posts, after Huberty's "Voting with your tweet"."""

@@ -1,0 +1,144 @@
+"""District forecasts: their scores, their bigrams, their course and their map."""
+
+import math
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from matplotlib.cm import ScalarMappable
+from matplotlib.collections import PatchCollection
+from matplotlib.colors import LinearSegmentedColormap, Normalize
+from matplotlib.dates import AutoDateLocator, DateFormatter
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch, Rectangle
+from matplotlib.ticker import PercentFormatter
+
+from tweetvote.plots import measures
+from tweetvote.plots.fonts import FontFile
+from tweetvote.plots.style import INK, MUTED, RULE, WIDTH, add_key, camp_colour, canvas, wrap
+
+_US = """
+AK .. .. .. .. .. .. .. .. .. ME
+.. .. .. .. .. WI .. .. .. VT NH
+WA ID MT ND MN IL MI .. NY MA RI
+OR NV WY SD IA IN OH PA NJ CT ..
+CA UT CO NE MO KY WV VA MD DE ..
+.. AZ NM KS AR TN NC SC DC .. ..
+HI .. .. OK LA MS AL GA .. .. ..
+.. .. .. TX .. .. .. .. FL .. ..
+"""
+US_GRID = {
+    state: (column, row)
+    for row, line in enumerate(_US.strip().splitlines())
+    for column, state in enumerate(line.split())
+}
+_SHARES = ScalarMappable(
+    Normalize(0.25, 0.75),
+    LinearSegmentedColormap.from_list("", [camp_colour(1), "#e6e6e6", camp_colour(0)]),
+)
+
+
+def scores(table: pd.DataFrame, font: FontFile = None) -> Figure:
+    """A row for each forecast, and a panel for each measure that `table` has."""
+    labels = {
+        "accuracy": "Winners named",
+        "error": "Mean error (points)",
+        "gain": "Gain on its baseline (points)",
+    }
+    figure = measures.scores(table, {key: labels[key] for key in labels if key in table}, font)
+    figure.axes[0].set_ylabel("")
+    figure.axes[-1].axvline(0, **measures.CHOSEN)
+    return figure
+
+
+def influence(table: pd.DataFrame, parties: Sequence[str], font: FontFile = None) -> Figure:
+    """A bar for each bigram, towards the party that it favours."""
+    values = table["influence"].sort_values()
+    with canvas(0.7 + 0.19 * len(values), [*values.index, *parties], font) as figure:
+        axes = figure.subplots()
+        axes.barh(range(len(values)), values, color=[camp_colour(int(v < 0)) for v in values])
+        labels = [wrap(bigram, 2.6, max_lines=1) for bigram in values.index]
+        axes.set_yticks(range(len(values)), labels, color=INK, size="medium")
+        axes.axvline(0, color=MUTED, linewidth=0.8)
+        axes.set(xlabel="Influence on the forecast share (points)", ylim=(-0.7, len(values) - 0.3))
+        axes.grid(axis="x")
+        handles = [Patch(color=camp_colour(side)) for side in (1, 0)]
+        add_key(figure, handles, [f"Favours: {party}" for party in parties[::-1]], "upper")
+    return figure
+
+
+def day_by_day(
+    daily: pd.DataFrame, days: pd.DataFrame, baseline: str, party: str, font: FontFile = None
+) -> Figure:
+    """Each race's forecast (a row of `daily`), and the mean error if the results are known."""
+    is_scored = bool(days["error"].notna().any())
+    with canvas(3, [party], font) as figure:
+        panels = figure.subplots(1, 1 + is_scored, sharex=True, squeeze=False)[0]
+        panels[0].plot(daily.T, color=MUTED, linewidth=0.4, alpha=0.25)
+        panels[0].axhline(0.5, **measures.CHOSEN)
+        panels[0].set_ylabel(wrap(f"Forecast {party} share", 2.4))
+        panels[0].yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        key = {"One race": Line2D([], [], color=RULE, linewidth=0.8)}
+        key["Our forecast, mean of races"] = panels[0].plot(days["mean_share"], color=INK)[0]
+        if is_scored:
+            panels[1].plot(days["error"], color=INK)
+            key[baseline] = panels[1].plot(days["baseline_error"], "--", color=MUTED)[0]
+            top = 1.1 * days[["error", "baseline_error"]].max(axis=None)
+            panels[1].set(ylabel="Mean error (points)", ylim=(0, top))
+            panels[1].grid(axis="y")
+        panels[0].xaxis.set_major_locator(AutoDateLocator(minticks=2, maxticks=6))
+        panels[0].xaxis.set_major_formatter(DateFormatter("%d %b"))
+        add_key(figure, list(key.values()), list(key), "upper")
+    return figure
+
+
+def tile_map(share: pd.Series, is_wrong: pd.Series, party: str, font: FontFile = None) -> Figure:
+    """A tile for each district of `share`, which is empty where there is no forecast.
+
+    Districts named like CO-7 are grouped by what precedes the hyphen; US states form a map.
+    """
+    groups: dict[str, list[str]] = {}
+    for district in sorted(share.index, key=lambda name: re.sub(r"\d+", _padded, name)):
+        groups.setdefault(district.rpartition("-")[0], []).append(district)
+    across = math.ceil(math.sqrt(1.6 * len(groups)))
+    places = {name: (n % across, n // across) for n, name in enumerate(groups)}
+    if len(groups) > 9 and groups.keys() <= US_GRID.keys():
+        places = {name: US_GRID[name] for name in groups}
+    largest = max(map(len, groups.values()))
+    side = math.ceil(math.sqrt(largest))
+    cell = np.array([side + 0.6, math.ceil(largest / side) + 0.3 * side])
+    width, height = (np.max(list(places.values()), axis=0) + 1) * cell
+    inches = min((WIDTH - 0.2) / width, 6 / height, 0.4)  # of one tile
+    with canvas(height * inches + 0.7, [*groups, party], font) as figure:
+        axes, corners = figure.subplots(), {}
+        for name, districts in groups.items():
+            left, top = places[name] * cell + (0, 0.25 * side)
+            axes.text(left, top - 0.1, wrap(name, side * inches, 1), size=7, va="bottom")
+            n_columns = math.ceil(math.sqrt(len(districts)))
+            for n, district in enumerate(districts):
+                corners[district] = left + n % n_columns, top + n // n_columns
+        values = share[list(corners)].to_numpy(float)
+        fills = np.where(np.isnan(values)[:, None], 1, _SHARES.to_rgba(values))
+        tiles = [Rectangle(corner, 0.88, 0.88) for corner in corners.values()]
+        axes.add_collection(
+            PatchCollection(tiles, facecolors=fills, edgecolors=RULE, linewidths=0.4)
+        )
+        key: dict[str, Patch | Line2D] = {"No forecast": Patch(facecolor="white", edgecolor=RULE)}
+        if is_wrong.any():
+            centres = np.array([corners[name] for name in is_wrong.index[is_wrong]]) + 0.44
+            cross = {"color": INK, "markersize": min(40 * inches, 6), "markeredgewidth": 0.8}
+            key["Wrong winner"] = axes.plot(*centres.T, "x", **cross)[0]
+        axes.set(xlim=(-0.2, width), ylim=(height, 0), aspect="equal")
+        axes.set_axis_off()
+        bar = {"location": "bottom", "shrink": 0.45, "aspect": 30, "pad": 0.01, "extend": "both"}
+        scale = ScalarMappable(_SHARES.norm, _SHARES.cmap)
+        label = wrap(f"Forecast {party} share", 4)
+        figure.colorbar(scale, ax=axes, label=label, format=PercentFormatter(1, 0), **bar)
+        add_key(figure, list(key.values()), list(key), "upper")
+    return figure
+
+
+def _padded(number: re.Match) -> str:
+    return number[0].zfill(6)
