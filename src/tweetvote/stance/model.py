@@ -18,6 +18,7 @@ from tweetvote.predictions import assign_folds
 from tweetvote.stance.regression import fit_calibrated
 from tweetvote.stance.terms import BIO, UserTerms, holds_seed, read_terms
 from tweetvote.stance.vectors import WordVectors
+from tweetvote.text import MENTION
 from tweetvote.tokens import Tokenizer
 from tweetvote.users import MIN_TRANSFER_POSTS
 
@@ -103,9 +104,7 @@ class StanceClassifier(ClassifierMixin, BaseEstimator):
 
     def predict(self, X: pd.DataFrame) -> np.ndarray:
         """Each user's likeliest camp, or None."""
-        proba = self.predict_proba(X)
-        best = self.classes_.astype(object)[proba.argmax(axis=1)]
-        return np.where(np.isnan(proba[:, 0]), np.array(None), best)
+        return best_camps(self.predict_proba(X), self.classes_)
 
     def explain(self, users: pd.DataFrame, n_words: int = 10) -> pd.DataFrame:
         """For each classified user, the words that speak most for the predicted camp.
@@ -125,7 +124,7 @@ class StanceClassifier(ClassifierMixin, BaseEstimator):
     def top_words(self, n_words: int = 10) -> pd.DataFrame:
         """Each camp's strongest words. Mentions are left out, as they may name private people."""
         check_is_fitted(self)
-        terms = np.flatnonzero(~self.terms_.str.contains("@|u/").to_numpy())
+        terms = np.flatnonzero(~self.terms_.str.contains(MENTION).to_numpy())
         leads = self._leads()[terms]
         best = np.argsort(-leads, axis=0, kind="stable")[:n_words].T
         camp = np.repeat(np.arange(len(best)), best.shape[1])
@@ -188,6 +187,13 @@ class StanceClassifier(ClassifierMixin, BaseEstimator):
     def _table(self, camp: np.ndarray, term: np.ndarray, weight: np.ndarray) -> pd.DataFrame:
         words = self.words_.gather(term).to_pandas()
         return pd.DataFrame({"camp": self.classes_[camp], "word": words, "weight": weight})
+
+
+def best_camps(scores: np.ndarray, camps: np.ndarray) -> np.ndarray:
+    """The camp with each user's highest score, or None where the scores are missing."""
+    best = camps[scores.argmax(axis=1)]
+    missing = np.isnan(scores[:, 0])
+    return np.where(missing, np.array(None), best) if missing.any() else best
 
 
 def _with_terms(used: sparse.csr_array) -> np.ndarray:

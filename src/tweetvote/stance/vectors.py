@@ -15,6 +15,7 @@ from tweetvote.tokens import Tokenizer
 N_DIMENSIONS = 100
 MIN_USERS = 3
 MAX_TERMS = 100_000
+MAX_USERS = 20_000  # the most active; users with a post or two add little but time
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,7 +31,11 @@ def word_vectors(
     users: pd.DataFrame, tokenizer: Tokenizer, random_state: int | None = 0
 ) -> WordVectors | None:
     """Latent semantic analysis of a user table, or None if it is too small to teach anything."""
-    read = read_terms(users.sort_index(), tokenizer, pairs=False)
+    users = users.sort_index()
+    users = users.iloc[
+        np.argsort([-len(texts) for texts in users["texts"]], stable=True)[:MAX_USERS]
+    ]
+    read = read_terms(users, tokenizer, pairs=False)
     terms = read.shared(MIN_USERS, MAX_TERMS)
     if min(len(users), len(terms)) <= N_DIMENSIONS:
         return None
