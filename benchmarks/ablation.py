@@ -160,6 +160,7 @@ def variants(study, posts):
         "without vectors": changed(stance, vectors=None),
         "without contrast": changed(stance, contrast=False),
         "without seed-free training": changed(stance, seed_free=False),
+        "without even activity": changed(stance, even_activity=False),
         "without word pairs": changed(stance, pairs=False),
         "without stop words": changed(stance, tokenizer=replace(tokenizer, stop_words=stop_words)),
         "without bios": NoBios(**settings),

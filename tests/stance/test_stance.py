@@ -1,3 +1,4 @@
+import base64
 import gzip
 import json
 import pickle
@@ -29,6 +30,7 @@ from tweetvote.tokens import Tokenizer
 
 SEEDS = ("goredteam", "goblueteam", "gogreenteam")
 TOKENIZER = Tokenizer(seeds=SEEDS)
+NANS = base64.urlsafe_b64encode(np.full(4, np.nan, "<f4").tobytes()).decode()
 CAMPS = np.array(["red", "blue", "green"])
 
 
@@ -148,6 +150,17 @@ def test_probabilities_are_calibrated_for_equal_camps():
     assert (bins["said"] - bins["was"]).abs().max() < 0.08
 
 
+def test_writing_a_lot_is_no_evidence():
+    quiet, busy = invent([300, 100], zeal=0, n_posts=1), invent([30, 90], 1, zeal=0, n_posts=30)
+    users, camps = pd.concat([quiet[0], busy[0]], ignore_index=True), np.r_[quiet[1], busy[1]]
+    others = invent([20, 20], 2, zeal=0, n_posts=30)[0]
+    even, uneven = (
+        classify(StanceClassifier(TOKENIZER, even_activity=on).fit(users, camps), others)
+        for on in (True, False)
+    )
+    assert abs(even["score_blue"].mean() - 0.5) < 0.1 < uneven["score_blue"].mean() - 0.5
+
+
 def test_noise_gives_no_confidence():
     fitted = StanceClassifier(TOKENIZER).fit(*invent([150, 50], zeal=0))
     assert np.abs(fitted.predict_proba(invent([50, 50], 1, zeal=0)[0]) - 0.5).mean() < 0.1
@@ -157,7 +170,8 @@ def test_calibration_recovers_a_planted_line():
     rng = np.random.default_rng(0)
     scores = rng.normal(size=(20_000, 3))
     camp = rng.multinomial(1, softmax(2 * scores + [0, 1, -1], axis=1)).argmax(axis=1)
-    slope, shift = calibrate(scores, camp, np.ones(len(camp)))
+    ones = np.ones(len(camp))
+    slope, (shift,) = calibrate(scores, ones[:, None], camp, ones)
     assert [slope, *(shift - shift[0])] == pytest.approx([2, 0, 1, -1], abs=0.08)
 
 
@@ -197,7 +211,9 @@ def test_users_without_usable_text_are_unclassified(model, data):
 def test_explanations_add_up_to_the_log_odds(model, data):
     users = data[0][::10]
     words, said = model.explain(users, n_words=1000), classify(model, users)
-    lead = np.where(said["camp"] == "red", 1, -1) * np.diff(model.intercept_)
+    constant, drift = np.diff(model.intercept_)[:, 0]
+    toward_red = constant + drift * np.log(words.groupby("author").size())
+    lead = np.where(said["camp"] == "red", 1, -1) * toward_red
     sureness = said.filter(like="score_").max(axis=1)
     assert np.allclose(words.groupby("author")["weight"].sum() + lead, logit(sureness), atol=1e-4)
     assert words.groupby("author")["camp"].first().tolist() == said["camp"].tolist()
@@ -258,7 +274,7 @@ def edit_file(content, **changes):
         (lambda content: edit_file(content, camps=["red", "red"]), "damaged"),
         (lambda content: edit_file(content, words=["one"]), "damaged"),
         (lambda content: edit_file(content, weights="AAAAAA=="), "damaged"),
-        (lambda content: edit_file(content, intercept="AADAfwAAwH8="), "damaged"),  # two NaNs
+        (lambda content: edit_file(content, intercept=NANS), "damaged"),
         (lambda content: edit_file(content, tokenizer={"language": "elvish"}), "damaged"),
     ],
 )

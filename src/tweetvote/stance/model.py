@@ -9,13 +9,12 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 from threadpoolctl import threadpool_limits
 
 from tweetvote.errors import InputError
 from tweetvote.predictions import assign_folds
-from tweetvote.stance.regression import fit_calibrated
+from tweetvote.stance.regression import even_weights, fit_calibrated, levels
 from tweetvote.stance.terms import BIO, UserTerms, holds_seed, read_terms
 from tweetvote.stance.vectors import WordVectors
 from tweetvote.text import MENTION
@@ -42,12 +41,14 @@ class StanceClassifier(ClassifierMixin, BaseEstimator):
     pairs : also read each two neighbouring words as a term.
     contrast : shrink a term's weight less, the more unevenly the camps use it.
     seed_free : also train on users as they look without their posts that hold a seed.
+    even_activity : keep the amount that a user writes from counting as evidence.
 
     Attributes
     ----------
     terms_, words_ : the terms, stemmed and as written.
     rarity_ : (n_terms,) inverse document frequencies over the training users, at most 1.
-    weights_, intercept_ : (n_terms, n_camps) and (n_camps,), already calibrated.
+    weights_ : (n_terms, n_camps), already calibrated.
+    intercept_ : (2, n_camps) a constant, and a correction for the logarithm of the term count.
     """
 
     def __init__(
@@ -59,6 +60,7 @@ class StanceClassifier(ClassifierMixin, BaseEstimator):
         pairs: bool = True,
         contrast: bool = True,
         seed_free: bool = True,
+        even_activity: bool = True,
     ) -> None:
         self.tokenizer = tokenizer
         self.random_state = random_state
@@ -66,6 +68,7 @@ class StanceClassifier(ClassifierMixin, BaseEstimator):
         self.pairs = pairs
         self.contrast = contrast
         self.seed_free = seed_free
+        self.even_activity = even_activity
 
     def fit(self, X: pd.DataFrame, y: ArrayLike) -> Self:
         """Learn the weights, and calibrate them on folds of these same users."""
@@ -88,11 +91,17 @@ class StanceClassifier(ClassifierMixin, BaseEstimator):
         fold[users] = assign_folds(pd.Series(camp[users]), N_FOLDS, self.random_state or 0)
         views = [(used, users), *self._seed_free_view(read, camp)]
         features = self._weigh(sparse.vstack([view[rows] for view, rows in views], format="csr"))
-        weight = np.hstack([compute_sample_weight("balanced", camp[rows]) for _, rows in views])
+        weight = np.hstack([even_weights(camp[r], self._activity(view)[r]) for view, r in views])
         rows = np.hstack([rows for _, rows in views])
         with threadpool_limits(1):  # sums split over threads round differently
             self.weights_, self.intercept_ = fit_calibrated(
-                features, camp[rows], weight, fold[rows], vectors, self.contrast
+                features,
+                camp[rows],
+                weight,
+                self._activity(features),
+                fold[rows],
+                vectors,
+                self.contrast,
             )
         return self
 
@@ -157,6 +166,9 @@ class StanceClassifier(ClassifierMixin, BaseEstimator):
         users = np.intersect1d(_with_terms(used), np.flatnonzero(enough))
         return [(used, users)] if self._smallest(camp[users]) >= MIN_SEED_FREE_USERS else []
 
+    def _activity(self, used: sparse.csr_array) -> np.ndarray:
+        return np.diff(used.indptr) if self.even_activity else np.ones(used.shape[0])
+
     def _smallest(self, camp: np.ndarray) -> int:
         return np.bincount(camp, minlength=len(self.classes_)).min()
 
@@ -175,7 +187,10 @@ class StanceClassifier(ClassifierMixin, BaseEstimator):
         return sparse.csr_array((values.astype(np.float32), used.indices, used.indptr), used.shape)
 
     def _scores(self, features: sparse.csr_array) -> np.ndarray:
-        return features @ self.weights_.astype(float) + self.intercept_
+        return (
+            features @ self.weights_.astype(float)
+            + levels(np.diff(features.indptr)) @ self.intercept_
+        )
 
     def _leads(self) -> np.ndarray:
         """Each weight less the mean of the other camps' weights for that term."""

@@ -4,6 +4,7 @@ import numpy as np
 from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import log_softmax
+from scipy.stats.contingency import crosstab
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 
@@ -12,17 +13,20 @@ from tweetvote.tokens import adder
 C = 2.0
 CONTRAST_FLOOR, CONTRAST_GAIN, CONTRAST_SMOOTHING = 0.3, 1.4, 3.0
 VECTOR_SPREAD = 0.8
+BAND_RATIO, BAND_PADDING = 3, 10
+DRIFT_PENALTY = 10  # a few users cannot show that scores drift with activity
 
 
 def fit_calibrated(
     features: sparse.csr_array,
     camp: np.ndarray,
     weight: np.ndarray,
+    activity: np.ndarray,
     fold: np.ndarray,
     vectors: np.ndarray,
     contrast: bool,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Terms-by-camps weights and the camps' intercepts, whose softmax is calibrated.
+    """Terms-by-camps weights and the intercepts for `levels`, whose softmax is calibrated.
 
     The result is the mean of one regression for each fold, scaled to fit their held-out scores.
     `vectors` belong to the first columns of `features`.
@@ -39,28 +43,54 @@ def fit_calibrated(
         fit = _regress(joined[rows], camp[rows], weight[rows], scale)
         held_out[fold == k] = joined[fold == k] @ fit[:-1] + fit[-1]
         fits.append(fit)
-    slope, shift = calibrate(held_out, camp, weight)
+    slope, shifts = calibrate(held_out, levels(activity), camp, weight)
     mean = slope * np.mean(fits, axis=0)
     # A user's vector is a sum over their terms, so its weights can be handed back to the terms.
     mean[: len(vectors)] += spread * vectors @ mean[n_terms:-1]
-    return mean[:n_terms].astype(np.float32), (mean[-1] + shift).astype(np.float32)
+    shifts[0] += mean[-1]
+    return mean[:n_terms].astype(np.float32), shifts.astype(np.float32)
 
 
-def calibrate(scores: np.ndarray, camp: np.ndarray, weight: np.ndarray) -> tuple[float, np.ndarray]:
-    """The positive slope, and a shift for each camp, under which `scores` best predict `camp`."""
+def levels(n_terms: np.ndarray) -> np.ndarray:
+    """What the intercepts multiply: 1, and the logarithm of each user's number of terms."""
+    return np.column_stack([np.ones(len(n_terms)), np.log(np.maximum(n_terms, 1))])
+
+
+def even_weights(camp: np.ndarray, n_terms: np.ndarray) -> np.ndarray:
+    """Weights that make the camps equally large, among quiet users and busy ones alike.
+
+    Otherwise the busier camp among the labelled would claim everyone who writes a lot.
+    """
+    band = (np.log(n_terms) / np.log(BAND_RATIO)).astype(int)
+    cells = crosstab(band, camp, levels=(np.arange(band.max() + 1), None)).count
+    cells = cells + BAND_PADDING * cells.sum(axis=0) / len(camp)
+    weight = (cells.sum(axis=1, keepdims=True) / cells)[band, camp]
+    return weight / np.bincount(camp, weight)[camp] * len(camp) / cells.shape[1]
+
+
+def calibrate(
+    scores: np.ndarray, covariates: np.ndarray, camp: np.ndarray, weight: np.ndarray
+) -> tuple[float, np.ndarray]:
+    """The slope > 0 and shifts for which `slope * scores + covariates @ shifts` best predicts."""
     n_camps, share = scores.shape[1], weight[:, None] / weight.sum()
     # Platt's soft targets: a few users, all placed rightly, do not justify certainty.
-    doubt = 1 / (np.bincount(camp)[camp, None] + n_camps)
+    doubt = 1 / (len(camp) / n_camps + n_camps)
     target = doubt + np.eye(n_camps)[camp] * (1 - n_camps * doubt)
 
     def loss(line: np.ndarray) -> tuple[float, np.ndarray]:
-        log_proba = log_softmax(line[0] * scores + line[1:], axis=1)
+        shifts = line[1:].reshape(-1, n_camps)
+        log_proba = log_softmax(line[0] * scores + covariates @ shifts, axis=1)
         error = share * (np.exp(log_proba) - target)
-        return -np.sum(share * target * log_proba), np.r_[np.sum(error * scores), error.sum(axis=0)]
+        drift = shifts[1:] * DRIFT_PENALTY / len(camp)
+        gradient = covariates.T @ error
+        gradient[1:] += drift
+        value = np.sum(drift * shifts[1:]) / 2 - np.sum(share * target * log_proba)
+        return value, np.r_[np.sum(error * scores), gradient.ravel()]
 
-    bounds = [(0.01, None)] + [(None, None)] * n_camps
-    line = minimize(loss, np.r_[1, np.zeros(n_camps)], jac=True, bounds=bounds).x
-    return line[0], line[1:]
+    n_shifts = covariates.shape[1] * n_camps
+    bounds = [(0.01, None)] + [(None, None)] * n_shifts
+    line = minimize(loss, np.r_[1, np.zeros(n_shifts)], jac=True, bounds=bounds).x
+    return line[0], line[1:].reshape(-1, n_camps)
 
 
 def _contrast(features: sparse.csr_array, camp: np.ndarray, weight: np.ndarray) -> np.ndarray:

@@ -87,7 +87,7 @@ def _restore(saved: _Saved) -> StanceClassifier:
     model.terms_, model.words_ = as_series(saved.terms), as_series(saved.words)
     model.rarity_ = _floats(saved.rarity, n_terms)
     model.weights_ = _floats(saved.weights, n_terms, n_camps)
-    model.intercept_ = _floats(saved.intercept, n_camps)
+    model.intercept_ = _floats(saved.intercept, 2, n_camps)
     return model
 
 
