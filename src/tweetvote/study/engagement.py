@@ -1,7 +1,33 @@
 """The [engagement] table of a study file."""
 
-from tweetvote.study.values import Section
+import datetime
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, Field, StringConstraints, model_validator
+
+from tweetvote.study.values import Files, OneOrMore, Section
+
+Word = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 
 class Engagement(Section):
-    pass
+    posts: Files
+    authors: Files = Files()
+    coded: Files = Files()
+    area_keywords: dict[Word, Annotated[OneOrMore[Word], Field(min_length=1)]] = {}
+    min_confidence: Annotated[float, Field(ge=0, le=1)] = 0.5
+    sentiment: Annotated[Word, AfterValidator(lambda n: "vader" if n.lower() == "vader" else n)] = (
+        "vader"
+    )
+    start: datetime.date | None = None
+    split: datetime.date | None = None
+    layers: Annotated[int, Field(ge=1, le=10)] = 3
+    max_posts: Annotated[int, Field(ge=100)] = 120_000
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if not self.posts:
+            raise ValueError('no posts are named; add a line like posts = ["tweets/*.csv"].')
+        if self.start and self.split and self.start >= self.split:
+            raise ValueError(f"start ({self.start}) must come before split ({self.split}).")
+        return self

@@ -1,0 +1,1 @@
+"""What earns reposts and likes. docs/engagement.md describes the method."""

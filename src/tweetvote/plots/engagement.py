@@ -1,0 +1,55 @@
+"""How well engagement is predicted, and what goes with more of it."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from tweetvote.plots.fonts import FontFile
+from tweetvote.plots.style import INK, MUTED, add_key, camp_colour, canvas, grow, wrap
+
+MARKERS = "osD^vP"
+
+
+def scores(table: pd.DataFrame, font: FontFile = None) -> Figure:
+    """Each model's R², from `prediction.compare`."""
+    return _dots(table.reset_index(), "model", "r2", "R² on later posts (log counts)", [], font)
+
+
+def importance(table: pd.DataFrame, font: FontFile = None) -> Figure:
+    """Each feature's importance, from `prediction.importance`."""
+    return _dots(table.reset_index(), "feature", "loss", "R² lost by shuffling", [], font)
+
+
+def effects(table: pd.DataFrame, parties: list[str], font: FontFile = None) -> Figure:
+    """Rows of `effects.estimate`. The order of `parties` sets the colours."""
+    return _dots(table, "term", "effect", "Change in log(1 + count)", parties, font)
+
+
+def _dots(
+    table: pd.DataFrame, row: str, value: str, label: str, parties: list[str], font: FontFile
+) -> Figure:
+    """A panel for each target, with a dot and an interval for each row and party."""
+    names, targets = pd.Index(table[row].unique()), table["target"].unique()
+    drawn = [party for party in parties if party in set(table["party"])]
+    with canvas(0.8, [*names, *drawn], font) as figure:
+        grow(figure, len(names) * (0.14 + 0.07 * max(len(drawn), 1)))
+        panels = figure.subplots(1, len(targets), sharex=True, sharey=True, squeeze=False)[0]
+        key = {}
+        for axes, target in zip(panels, targets, strict=True):
+            for place, party in enumerate(drawn or [""]):
+                part, colour, marker = table[table["target"] == target], INK, "o"
+                if party:
+                    part, position = part[part["party"] == party], parties.index(party)
+                    colour, marker = camp_colour(position), MARKERS[position % len(MARKERS)]
+                y = names.get_indexer(part[row]) + 0.6 * ((place + 0.5) / max(len(drawn), 1) - 0.5)
+                axes.hlines(y, part[f"{value}_low"], part[f"{value}_high"], colour, linewidth=1.1)
+                key[party] = axes.plot(part[value], y, marker, color=colour, markersize=4)[0]
+            axes.axvline(0, color=MUTED, linewidth=0.8)
+            axes.set(title=target.capitalize(), xlabel=label)
+            axes.grid()
+        labels = [wrap(name[:1].upper() + name[1:], 2.2, max_lines=1) for name in names]
+        panels[0].set_yticks(np.arange(len(names)), labels, color=INK, size="medium")
+        panels[0].set_ylim(len(names) - 0.5, -0.5)
+        if drawn:
+            add_key(figure, list(key.values()), drawn, "upper")
+    return figure
