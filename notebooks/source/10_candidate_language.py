@@ -159,12 +159,12 @@ work.figure("language_terms", draw.terms(terms, list(groups), work.font), captio
 #
 # A group is *cohesive* if the divergence between two of its members is small. The baseline is any
 # two candidates. The source found the Tea Party the most cohesive, and the Democrats the least.
-# Here and below, the brackets hold 95% intervals.
+# Here and below, brackets hold 95% intervals.
 
 # %%
 cohesion = language.by_group(between, groups, "divergence")
 written = documents["author"].value_counts()
-cohesion["median_documents"] = pd.Series({name: written[m].median() for name, m in groups.items()})
+cohesion["median_documents"] = [written[m].median() for m in [*groups.values(), writers.index]]
 work.table("language_cohesion", cohesion, "Mean symmetric divergence between two members.")
 
 # %% [markdown]
@@ -182,10 +182,12 @@ work.say(
 #
 # Take a candidate's divergence from the first party, and subtract that from the second. The result
 # is negative for those who sound like the first party and positive for those who sound like the
-# second. A candidate's own documents are left out of their party's model.
+# second. The parties' models leave out the candidate's whole race: their own documents would pull
+# them toward their own party, and an opponent's, full of the same places and names, away from it.
 
 # %%
-from_parties = language.from_parties(models, {party: groups[party] for party in parties})
+majors = {party: groups[party] for party in parties}
+from_parties = language.from_parties(models, majors, writers["race"])
 position = language.scale(from_parties)
 
 # %%
@@ -202,7 +204,7 @@ dealt = writers.sample(min(len(writers), 60), random_state=0).index
 made_up = {"heads": dealt[::2], "tails": dealt[1::2]}
 divergences = {
     "left in": language.kl(models.candidates(), models.groups(made_up)),
-    "left out": language.from_parties(models, made_up),
+    "left out": language.from_parties(models, made_up, writers["race"]),
 }
 is_tails = dealt.isin(made_up["tails"])
 {k: f"{np.mean((language.scale(d)[dealt] > 0) == is_tails):.0%}" for k, d in divergences.items()}
@@ -233,7 +235,7 @@ if settings.follows:
     follows = language.read_follows(settings.follows.path(), candidates.index)
     circles = language.groups_of(candidates, parties)
     density = language.by_group(follows, circles, "density", highest=1)
-    work.table("language_density", density, "The share of possible ties that exist.")
+    work.table("language_density", density, f"Density of ties ({settings.ties}).")
 else:
     work.say("Skipped: the study file names no graph under `candidates.follows`.")
 
@@ -241,8 +243,8 @@ else:
 if settings.follows:
     places = network.layout(follows, study.seed)
     caption = (
-        f"The largest connected part of the graph: {len(places):,} of {len(follows):,} candidates. "
-        "Ties pull dots together, whatever their party. Larger dots have more ties coming in."
+        f"The graph of {settings.ties}: its largest connected part, with {len(places):,} of "
+        f"{len(follows):,} candidates. Ties pull dots together, and larger dots receive more."
     )
     work.figure("language_graph", draw.graph(follows, places, circles, work.font), caption)
 
@@ -371,7 +373,7 @@ smoother = language.LanguageModels(tiny, Tokenizer(), smoothing=0.1, pairs=False
 answer = language.kl(smoother, smoother).loc["ann", "bob"]
 
 # %% tags=["lesson"]
-check(answer, 0)
+check(answer, 1.97)
 
 # %% [markdown] tags=["lesson"]
 # **3.** A party has 100 candidates with 495 ties among them. Its faction has 10, with 27 ties. How

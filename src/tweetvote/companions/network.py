@@ -36,8 +36,12 @@ def layout(follows: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
     """Places x and y for the largest connected part, by a spring layout that knows no party."""
     part = csgraph.connected_components(_ties(follows), directed=False)[1]
     members = follows.index[part == np.bincount(part).argmax()]
-    places = nx.spring_layout(nx.Graph(_ties(follows.loc[members, members])), seed=seed)
-    return pd.DataFrame(list(places.values()), members, ["x", "y"])
+    graph = nx.Graph(_ties(follows.loc[members, members]))
+    places = np.array(list(nx.spring_layout(graph, seed=seed).values()))
+    # A few loosely tied candidates fly so far out that all others would shrink to a blot.
+    radius = np.linalg.norm(places, axis=1, keepdims=True)
+    rim = 1.15 * np.quantile(radius, 0.97)
+    return pd.DataFrame(places / np.maximum(radius, rim), members, ["x", "y"])
 
 
 def _ties(follows: pd.DataFrame) -> sparse.csr_array:

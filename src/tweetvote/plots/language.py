@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from tweetvote.plots.fonts import FontFile
 from tweetvote.plots.measures import scores
-from tweetvote.plots.style import MUTED, RULE, WIDTH, add_key, camp_colour, canvas, styled, wrap
+from tweetvote.plots.style import MUTED, RULE, add_key, camp_colour, canvas, styled, wrap
 from tweetvote.plots.words import separating_words
 
 Groups = Mapping[str, pd.Index]
@@ -44,8 +44,8 @@ def scale(
         axes = figure.subplots()
         axes.axhline(0, color=MUTED, linewidth=0.8, linestyle=":")
         _dots(figure, axes, pd.DataFrame({"x": ideology, "y": position}).dropna(), groups, 14)
-        label = f"Language scale (nats): {first} below 0, {second} above"
-        axes.set(xlabel=wrap("Ideology score", WIDTH), ylabel=wrap(label, 3.3))
+        ends = wrap(f"{first} below 0, {second} above", 3.3)
+        axes.set(xlabel="Ideology score", ylabel=f"Language scale (nats)\n{ends}")
     return figure
 
 

@@ -12,6 +12,7 @@ class Candidates(Section):
     posts: Files
     table: Files
     follows: Files = Files()
+    ties: str = "follows"  # what the ties in that file are, for captions
     pages: Files = Files()
     election_day: datetime.date | None = None
     parties: list[str] = []

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import special, stats
 
-from tweetvote.companions.language.model import LanguageModels, kl
+from tweetvote.companions.language.model import LanguageModels
 from tweetvote.errors import InputError
 from tweetvote.evaluation import accuracy, confusion, with_interval
 from tweetvote.posts.source import suggest
@@ -38,7 +38,7 @@ def major_parties(party: pd.Series, named: Sequence[str] = ()) -> list[str]:
 
 def groups_of(candidates: pd.DataFrame, parties: Sequence[str]) -> dict[str, pd.Index]:
     """The members of the major parties, then of other parties and factions that are not tiny."""
-    groups = dict.fromkeys(parties) | dict(candidates.groupby("party").groups)
+    groups = {party: pd.Index([]) for party in parties} | dict(candidates.groupby("party").groups)
     for faction, members in candidates.groupby("faction").groups.items():
         groups[f"{faction} (faction)"] = members
     return {name: members for name, members in groups.items() if len(members) >= MIN_GROUP}
@@ -55,15 +55,19 @@ def defining_terms(
     return pd.concat(parts, names=["group", "term"]).reset_index()
 
 
-def from_parties(models: LanguageModels, parties: Mapping[str, pd.Index]) -> pd.DataFrame:
-    """Each candidate's divergence from each party, whose model leaves that candidate out."""
-    own = models.candidates()
-    divergence = kl(own, models.groups(parties))
-    for name, members in parties.items():
-        rest = models.without_each(members)
-        terms = special.rel_entr(own.loc[rest.index].to_numpy(), rest.to_numpy())
-        divergence.loc[rest.index, name] = terms.sum(axis=1)
-    return divergence
+def from_parties(
+    models: LanguageModels, parties: Mapping[str, pd.Index], race: pd.Series
+) -> pd.DataFrame:
+    """Each candidate's divergence from each party, as it speaks outside the candidate's race.
+
+    Opponents share names and places, which would pull each toward the other's party.
+    """
+    own = models.candidates().to_numpy()
+    divergence = {
+        name: special.rel_entr(own, models.without_race(members, race).to_numpy()).sum(axis=1)
+        for name, members in parties.items()
+    }
+    return pd.DataFrame(divergence, models.authors)
 
 
 def scale(divergence: pd.DataFrame) -> pd.Series:

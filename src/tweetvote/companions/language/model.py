@@ -52,11 +52,15 @@ class LanguageModels:
         members = np.array([self.authors.isin(group) for group in groups.values()], float)
         return self._models(members @ self._tf, members @ self._df, pd.Index(list(groups)))
 
-    def without_each(self, group: pd.Index) -> pd.DataFrame:
-        """A row for each member: the model of the rest of the group."""
-        rows = self.authors.isin(group)
-        tf, df = self._tf[rows], self._df[rows]
-        return self._models(tf.sum(axis=0) - tf, df.sum(axis=0) - df, self.authors[rows])
+    def without_race(self, group: pd.Index, race: pd.Series) -> pd.DataFrame:
+        """A row for each candidate: the group's model without them and others in their `race`."""
+        number, races = pd.factorize(race.reindex(self.authors))
+        number = np.where(number < 0, len(races) + np.arange(len(number)), number)
+        members = self.authors.isin(group)
+        by_race = adder(number[members], number.max() + 1)
+        tf, df = (by_race @ counts[members] for counts in (self._tf, self._df))
+        tf, df = tf.sum(axis=0) - tf[number], df.sum(axis=0) - df[number]
+        return self._models(tf, df, self.authors)
 
     def users(self, group: pd.Index) -> pd.Series:
         """How many of the group's members use each term."""
