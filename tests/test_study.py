@@ -79,6 +79,15 @@ def test_the_studys_zone_moves_no_time_and_no_date(small_study, tmp_path, writte
     assert f"{study.read(study.posts).posts['time'][0]:%F %H:%M}" == utc
 
 
+def test_columns_apply_to_every_file_of_posts_that_has_them(small_study, tmp_path):
+    (tmp_path / "other.csv").write_text("author,time,wortlaut\nann,2025-01-01,hi\n")
+    truth = "[truth.x]\nlabels = 'posts.csv'\nposts = ['other.csv']"
+    study = load_study(small_study(f"[columns]\ntext = 'wortlaut'\nbio = 'über'\n{truth}"))
+    assert study.read(study.truth["x"].posts).posts["text"].tolist() == ["hi"]
+    with pytest.raises(InputError, match="no column 'wortlaut'"):
+        study.read(study.posts)
+
+
 def test_a_camp_can_be_seeded_by_accounts(small_study, tmp_path):
     (tmp_path / "no.txt").write_text("@Nutzer001\nhttps://x.com/nutzer003\n")
     path = small_study("[seed_accounts]\nno = ['no.txt', '@Ann']", "yes = ['ja']\nno = []")

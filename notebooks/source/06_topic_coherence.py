@@ -51,7 +51,9 @@ samples = {
     for camp, rows in own.items()
 }
 sizes = ", ".join(f"{len(sample.times):,} for {camp}" for camp, sample in samples.items())
-work.say(f"Posts by {communities.whose(community)}: {sizes}. They use {len(terms):,} terms.")
+work.say(
+    f"Posts by {communities.whose(community)}: {sizes}. The vocabulary has {len(terms):,} terms."
+)
 
 # %% [markdown]
 # ## The model

@@ -38,28 +38,11 @@ components = {camp: weights.loc[camp, "weight"].unstack() for camp in camps}
 # default, the first twelve.
 
 # %%
-shown = {
-    camp: display.chosen_topics(components[camp], study.shown_topics.get(camp)) for camp in camps
-}
-topics = work.load("topic_scores")
-topics = topics.assign(
-    name=[study.topic_names.get(camp, {}).get(number) for camp, number in topics.index],
-    posts=posts.value_counts(["camp", "topic"]).reindex(topics.index, fill_value=0),
-    words=[
-        line
-        for table in components.values()
-        for line in display.describe(table.values, table.columns)
-    ],
-)
+topics = work.load("topic_scores").join(display.summarise(components, posts, study.topic_names))
 work.table("topics", topics, "All topics, with their ten top words.", show=False)
-
-# %%
 for camp in camps:
-    largest = topics.loc[camp].nlargest(3, "posts")
-    themes = largest["name"].fillna(largest["words"].str.split(", ").str[:4].str.join(", "))
-    work.finding(
-        f"The largest topics of the {camp} community: {'; '.join(f'({t})' for t in themes)}."
-    )
+    themes = display.main_themes(topics.loc[camp])
+    work.finding(f"The most widely discussed topics of the {camp} community: {themes}.")
 
 # %% [markdown] tags=["lesson"]
 # A few words, such as the candidates' names, head many topics and would make all clouds look alike.
@@ -75,9 +58,10 @@ assert toy_removed == {1: [], 2: ["oil"]}
 # %% [markdown]
 # A cloud shows up to 20 words, the more frequent ones larger. A word that several topics share is
 # drawn only in the first, and a table lists the removals. Under each cloud are the topic's posts a
-# day.
+# day. Mind the number of users: one tireless account can make a topic.
 
 # %%
+shown = {c: display.chosen_topics(components[c], study.shown_topics.get(c)) for c in camps}
 day = days.local_days(posts["time"], study.timezone)
 calendar = days.calendar_of(day)
 
@@ -92,7 +76,7 @@ def trends(camp, numbers):
 clouds = {camp: display.cloud_words(components[camp].loc[shown[camp]]) for camp in camps}
 for position, camp in enumerate(camps):
     for number, page in enumerate(display.pages(shown[camp]), 4 + 2 * position):
-        titles = display.titles(page, study.topic_names.get(camp, {}))
+        titles = display.titles(topics.loc[camp].loc[page])
         words = {titles[topic]: clouds[camp][0][topic] for topic in page}
         daily = trends(camp, page).rename(columns=titles)
         figure = plots.topic_clouds(words, daily, camp, camps, study.events, work.font)
@@ -102,9 +86,7 @@ for position, camp in enumerate(camps):
 # %%
 for number, camp in enumerate(camps, 1):
     removed = pd.Series(clouds[camp][1], name="removed_words").str.join(", ").rename_axis("topic")
-    caption = (
-        f"Table A{number}. Words left out of the {camp} clouds, because an earlier one has them."
-    )
+    caption = f"Table A{number}. Words left out of the {camp} clouds, as an earlier one has them."
     work.table(f"tableA{number}_removed_words_{camp}", removed.to_frame(), caption)
 if study.paper:
     work.quote(paper.printed("tableA"), "The paper's Tables A1 and A2, from its own tweets.")
@@ -118,14 +100,14 @@ if study.paper:
 
 # %%
 matches = contrast.match_topics(components)
-matches = matches.join(topics[["posts", "words"]], on=["camp", "topic"])
+matches = matches.join(topics[["posts", "users", "words"]], on=["camp", "topic"])
 work.table("topic_matches", matches, "Each topic's nearest match.", show=False)
 work.show(display.sharing(matches), "Shared and one-sided topics.")
-one_sided = matches[~matches["shared"]].sort_values("posts", ascending=False, kind="stable")
+one_sided = matches[~matches["shared"]].sort_values("users", ascending=False, kind="stable")
 work.show(
     one_sided.groupby("camp").head(5),
-    "The largest one-sided topics.",
-    ["camp", "topic", "other_camp", "posts", "words"],
+    "The one-sided topics with most users.",
+    ["camp", "topic", "other_camp", "users", "words"],
 )
 
 # %% [markdown]

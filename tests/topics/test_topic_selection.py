@@ -12,9 +12,11 @@ from tweetvote.topics.display import (
     describe,
     examples,
     leans,
+    main_themes,
     pages,
     sharing,
     strongest,
+    summarise,
     titles,
 )
 from tweetvote.topics.selection import choose_k, score_topics, shared_words, topic_numbers
@@ -96,7 +98,6 @@ def test_the_topics_to_draw_and_their_pages():
     components = pd.DataFrame(index=range(1, 21))
     assert pages(chosen_topics(components)) == [[1, 2, 3, 4, 5, 6], [7, 8, 9, 10, 11, 12]]
     assert pages(chosen_topics(components, [9, 2, 9])) == [[2, 9]]
-    assert titles([2, 9], {9: "Taxes"}) == {2: "Topic 2", 9: "Topic 9: Taxes"}
     with pytest.raises(InputError, match="topic 21 of a community that has 20"):
         chosen_topics(components, [1, 21])
 
@@ -118,3 +119,13 @@ def test_sharing_counts_topics_and_weighs_them_by_posts():
     matches = {"topic": [1, 2, 3], "posts": [60, 30, 10], "shared": [True, False, True]}
     table = sharing(pd.DataFrame({"camp": "red", "other_camp": "blue", **matches}))
     assert table.loc["red", "blue"].to_dict() == {"topics": 3, "shared": 2, "share_of_posts": 0.7}
+
+
+def test_topics_are_summarised_by_their_users():
+    components = {"yes": pd.DataFrame([[3, 1], [1, 3], [1, 1]], [1, 2, 3], ["oil", "tax"])}
+    components["yes"].index.name = "topic"
+    posts = pd.DataFrame({"camp": "yes", "topic": [1, 1, 1, 2, 2], "author": list("aaabc")})
+    summary = summarise(components, posts, {"yes": {2: "Taxes"}}).loc["yes"]
+    assert summary["posts"].tolist() == [3, 2, 0]
+    assert titles(summary[:2]) == {1: "Topic 1 (1 user)", 2: "Topic 2: Taxes (2 users)"}
+    assert main_themes(summary[:2]) == "“Taxes”, “oil tax”"

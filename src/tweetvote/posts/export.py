@@ -41,6 +41,7 @@ def read_export(
     encoding: str = "utf-8",
     date_order: str | None = None,
     day_zone: str | None = None,
+    columns_must_exist: bool = True,
 ) -> Export:
     """Read posts as `read_posts` does, with the formats found and the rows skipped.
 
@@ -57,7 +58,7 @@ def read_export(
         raise _no_posts(source, reader.skipped + Counter({"empty text": len(rows)}))
     present = [name for name in COLUMNS if name in ALWAYS or rows[name].null_count() < len(rows)]
     known = [*present, *sorted(reader.seen)]
-    for name in [*reader.columns.values(), *keep]:
+    for name in [*(reader.columns.values() if columns_must_exist else ()), *keep]:
         if key(name) not in map(key, reader.seen) and not (name in keep and name in present):
             raise InputError(f"The posts have no column {name!r}; {suggest(name, known)}")
 

@@ -158,7 +158,8 @@ class Study(Section):
         """Posts from `files`, which may be the study's own or those of another setting."""
         return read_export(
             files.paths(),
-            columns=self.columns if files is self.posts else None,
+            columns=self.columns,
+            columns_must_exist=files is self.posts,
             keep=keep or (),
             timezone=self.file_timezone,
             day_zone=self.timezone,

@@ -67,8 +67,36 @@ def pages(numbers: Sequence[int]) -> list[Sequence[int]]:
     return [page for page in (numbers[:half], numbers[half:]) if page]
 
 
-def titles(numbers: Iterable[int], names: Mapping[int, str]) -> dict[int, str]:
-    return {n: f"Topic {n}: {names[n]}" if n in names else f"Topic {n}" for n in numbers}
+def summarise(
+    components: Mapping[str, pd.DataFrame],
+    posts: pd.DataFrame,
+    names: Mapping[str, Mapping[int, str]],
+) -> pd.DataFrame:
+    """For each camp and topic: its name if it has one, its posts and users, and its top words."""
+    words = {
+        camp: pd.Series(describe(table.to_numpy(), table.columns), table.index)
+        for camp, table in components.items()
+    }
+    lines = pd.concat(words, names=["camp"])
+    sizes = posts.groupby(["camp", "topic"])["author"].agg(posts="size", users="nunique")
+    named = pd.array([names.get(camp, {}).get(number) for camp, number in lines.index], "str")
+    return sizes.reindex(lines.index, fill_value=0).assign(name=named, words=lines)
+
+
+def main_themes(summary: pd.DataFrame) -> str:
+    """A camp's three topics with the most users, by name or else by their first words."""
+    widest = summary.nlargest(3, "users")
+    themes = widest["name"].fillna(widest["words"].str.split(", ").str[:5].str.join(" "))
+    return ", ".join(f"“{theme}”" for theme in themes)
+
+
+def titles(summary: pd.DataFrame) -> dict[int, str]:
+    """Headings such as "Topic 3: Housing (120 users)" for a camp's topics."""
+    names = (": " + summary["name"]).fillna("")
+    return {
+        number: f"Topic {number}{names[number]} ({users:,} user{'' if users == 1 else 's'})"
+        for number, users in summary["users"].items()
+    }
 
 
 def strongest(shares: np.ndarray, n_words: np.ndarray) -> pd.DataFrame:
