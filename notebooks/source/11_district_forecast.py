@@ -188,9 +188,9 @@ work.table("forecast_weights", weights.rename_axis("learner"), "Each learner's w
 #
 # *Accuracy* is the part of the winners named, and a *mid-p* below 0.05 says that it differs from
 # picking the incumbent party by more than luck. *Error* is the mean distance from the real share,
-# in percentage points. *Gain* is how much error a forecast saves against the previous share; for
-# the last row, it is against the straight line. If its 95% interval includes zero, we cannot say
-# that the forecast helps.
+# in percentage points. *Gain* is how much error a forecast saves against the previous share or,
+# where posts are added to the straight line, against that line. If its 95% interval includes zero,
+# we cannot say that the forecast helps.
 #
 # A model learns the national mood of its training year, and so tends to miss all races in one
 # direction. That is its *bias*. *Local gain* is the gain once each forecast's bias is taken out: it
@@ -292,7 +292,7 @@ if topics.empty:
 # ## Forecasts that others published
 #
 # A study can name someone else's forecasts, such as Huberty's own for 2012. We score the last one
-# for each race, beside the same baselines on the same races.
+# for each race, beside the same baselines on the same races. We take their dates on trust.
 
 # %%
 if settings.published:

@@ -18,7 +18,10 @@ SEATS = (
     "MN8 MS4 MO8 MT1 NE3 NV4 NH2 NJ12 NM3 NY27 NC13 ND1 OH16 OK5 OR5 PA18 RI2 SC7 SD1 TN9 TX36 UT4 "
     "VT1 VA11 WA10 WV3 WI8 WY1"
 )
-DISTRICTS = [f"{state[:2]}-{n + 1}" for state in SEATS.split() for n in range(int(state[2:]))]
+# Half of each state's seats, to keep the notebook quick.
+DISTRICTS = [
+    f"{state[:2]}-{n + 1}" for state in SEATS.split() for n in range((int(state[2:]) + 1) // 2)
+]
 N_DAYS, POSTS_PER_CANDIDATE = 45, 22  # a typical challenger's, at scale 1
 
 FIRST_NAMES = "Ada Ben Cora Dev Elin Finn Gail Hugo Iris Joel Kara Leo Mona Ned Opal Raj Sue Tom"
@@ -37,7 +40,8 @@ ISSUES = {
 }
 SHARED_RULES = {
     "post": "{who} {deed}. {mood}|{mood}. {who} {deed}|{who} {deed}"
-    "|{who} on {issue}, {issue} and {issue}: {mood}|{who} (debates|attacks|answers) RIVAL on {issue} and {issue}"
+    "|{who} on {issue}, {issue} and {issue}: {mood}"
+    "|{who} (debates|attacks|answers) RIVAL on {issue} and {issue}"
     f"|{{who}} (backs|opposes|meets) {PRESIDENT} on {{issue}} and {{issue}}",
     "sport": "NAME (scores|misses|fumbles) (late|again|twice), (what a touchdown|some quarterback"
     "|playoffs ahead|worst kicker ever|crowd goes wild)|(NFL|ESPN) (report|rumor): NAME traded",

@@ -19,6 +19,8 @@ from tweetvote.plots import measures
 from tweetvote.plots.fonts import FontFile
 from tweetvote.plots.style import INK, MUTED, RULE, WIDTH, add_key, camp_colour, canvas, wrap
 
+Point = tuple[float, float]
+
 _US = """
 AK .. .. .. .. .. .. .. .. .. ME
 .. .. .. .. .. WI .. .. .. VT NH
@@ -33,11 +35,9 @@ US_GRID = {
     state: (column, row)
     for row, line in enumerate(_US.strip().splitlines())
     for column, state in enumerate(line.split())
+    if state != ".."
 }
-_SHARES = ScalarMappable(
-    Normalize(0.25, 0.75),
-    LinearSegmentedColormap.from_list("", [camp_colour(1), "#e6e6e6", camp_colour(0)]),
-)
+_COLOURS = LinearSegmentedColormap.from_list("", [camp_colour(1), "#e6e6e6", camp_colour(0)])
 
 
 def scores(table: pd.DataFrame, font: FontFile = None) -> Figure:
@@ -46,10 +46,12 @@ def scores(table: pd.DataFrame, font: FontFile = None) -> Figure:
         "accuracy": "Winners named",
         "error": "Mean error (points)",
         "gain": "Gain on its baseline (points)",
+        "local_gain": "Local gain (points)",
     }
     figure = measures.scores(table, {key: labels[key] for key in labels if key in table}, font)
     figure.axes[0].set_ylabel("")
-    figure.axes[-1].axvline(0, **measures.CHOSEN)
+    for axes in figure.axes[-2:]:
+        axes.axvline(0, **measures.CHOSEN)
     return figure
 
 
@@ -99,28 +101,19 @@ def tile_map(share: pd.Series, is_wrong: pd.Series, party: str, font: FontFile =
 
     Districts named like CO-7 are grouped by what precedes the hyphen; US states form a map.
     """
-    groups: dict[str, list[str]] = {}
-    for district in sorted(share.index, key=lambda name: re.sub(r"\d+", _padded, name)):
-        groups.setdefault(district.rpartition("-")[0], []).append(district)
-    across = math.ceil(math.sqrt(1.6 * len(groups)))
-    places = {name: (n % across, n // across) for n, name in enumerate(groups)}
-    if len(groups) > 9 and groups.keys() <= US_GRID.keys():
-        places = {name: US_GRID[name] for name in groups}
-    largest = max(map(len, groups.values()))
-    side = math.ceil(math.sqrt(largest))
-    cell = np.array([side + 0.6, math.ceil(largest / side) + 0.3 * side])
-    width, height = (np.max(list(places.values()), axis=0) + 1) * cell
-    inches = min((WIDTH - 0.2) / width, 6 / height, 0.4)  # of one tile
-    with canvas(height * inches + 0.7, [*groups, party], font) as figure:
-        axes, corners = figure.subplots(), {}
-        for name, districts in groups.items():
-            left, top = places[name] * cell + (0, 0.25 * side)
-            axes.text(left, top - 0.1, wrap(name, side * inches, 1), size=7, va="bottom")
-            n_columns = math.ceil(math.sqrt(len(districts)))
-            for n, district in enumerate(districts):
-                corners[district] = left + n % n_columns, top + n // n_columns
+    corners, labels = _tile_layout(share.index)
+    width, height = np.max(list(corners.values()), axis=0) + 1.2
+    inches = min((WIDTH - 0.2) / width, 5.5 / height, 0.7)  # of one tile
+    with canvas(height * inches + 0.8, [*corners, party], font) as figure:
+        axes = figure.subplots()
+        for name, (left, top) in labels.items():
+            axes.text(left, top - 0.1, wrap(name, 3 * inches, 1, size=7), size=7, va="bottom")
+        for name, (left, top) in corners.items() if inches > 0.35 else ():
+            label = wrap(name.rpartition("-")[2], 0.82 * inches, 2, size=5.5)
+            axes.text(left + 0.04, top + 0.05, label, size=5.5, va="top")
+        scale = ScalarMappable(Normalize(0.25, 0.75), _COLOURS)
         values = share[list(corners)].to_numpy(float)
-        fills = np.where(np.isnan(values)[:, None], 1, _SHARES.to_rgba(values))
+        fills = np.where(np.isnan(values)[:, None], 1, scale.to_rgba(values))
         tiles = [Rectangle(corner, 0.88, 0.88) for corner in corners.values()]
         axes.add_collection(
             PatchCollection(tiles, facecolors=fills, edgecolors=RULE, linewidths=0.4)
@@ -128,16 +121,47 @@ def tile_map(share: pd.Series, is_wrong: pd.Series, party: str, font: FontFile =
         key: dict[str, Patch | Line2D] = {"No forecast": Patch(facecolor="white", edgecolor=RULE)}
         if is_wrong.any():
             centres = np.array([corners[name] for name in is_wrong.index[is_wrong]]) + 0.44
-            cross = {"color": INK, "markersize": min(40 * inches, 6), "markeredgewidth": 0.8}
+            cross: dict = {"color": INK, "markersize": min(40 * inches, 6), "markeredgewidth": 0.8}
             key["Wrong winner"] = axes.plot(*centres.T, "x", **cross)[0]
         axes.set(xlim=(-0.2, width), ylim=(height, 0), aspect="equal")
         axes.set_axis_off()
-        bar = {"location": "bottom", "shrink": 0.45, "aspect": 30, "pad": 0.01, "extend": "both"}
-        scale = ScalarMappable(_SHARES.norm, _SHARES.cmap)
+        bar: dict = {
+            "location": "bottom",
+            "shrink": 0.45,
+            "aspect": 30,
+            "pad": 0.01,
+            "extend": "both",
+        }
         label = wrap(f"Forecast {party} share", 4)
         figure.colorbar(scale, ax=axes, label=label, format=PercentFormatter(1, 0), **bar)
         add_key(figure, list(key.values()), list(key), "upper")
     return figure
+
+
+def _tile_layout(districts: pd.Index) -> tuple[dict[str, Point], dict[str, Point]]:
+    """The top left corner of each district and of each group, in tiles."""
+    groups: dict[str, list[str]] = {}
+    for district in sorted(districts, key=lambda name: re.sub(r"\d+", _padded, name)):
+        groups.setdefault(district.rpartition("-")[0], []).append(district)
+    across = math.ceil(math.sqrt(1.6 * len(groups)))
+    is_us = len(groups) > 9 and groups.keys() <= US_GRID.keys()
+    places = [
+        US_GRID[name] if is_us else (n % across, n // across) for n, name in enumerate(groups)
+    ]
+    grid = pd.DataFrame(places, list(groups), ["column", "row"])
+    sizes = pd.Series({name: len(members) for name, members in groups.items()})
+    wide = np.ceil(np.sqrt(sizes))
+    # A column is as wide, and a row as tall, as its largest group.
+    widths = wide.groupby(grid["column"]).max().clip(lower=3) + 1
+    heights = np.ceil(sizes / wide).groupby(grid["row"]).max() + 1.8
+    lefts, tops = widths.cumsum() - widths, heights.cumsum() - heights + 1.3
+    labels = {name: (lefts[column], tops[row]) for name, column, row in grid.itertuples()}
+    corners = {
+        district: (left + n % wide[name], top + n // wide[name])
+        for name, (left, top) in labels.items()
+        for n, district in enumerate(groups[name])
+    }
+    return corners, labels
 
 
 def _padded(number: re.Match) -> str:

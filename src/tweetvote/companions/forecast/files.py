@@ -28,7 +28,7 @@ def read_candidates(path: Path, parties: Sequence[str], years: Sequence[int]) ->
     table = table.assign(
         year=year.astype(int),
         district=table["district"].map(_district),
-        party=table["party"].str.lower().replace(spelling),
+        party=table["party"].str.lower().map(spelling).fillna(table["party"]),
         votes=votes.str.replace(r"\D", "", regex=True).astype(float),
         incumbent=incumbent.isin(_YES),
         author=table["author"].map(account_name, na_action="ignore").astype("str"),

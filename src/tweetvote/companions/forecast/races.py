@@ -92,13 +92,16 @@ def _predecessors(ranked: pd.DataFrame) -> pd.MultiIndex:
     rows = ranked.assign(
         before=ranked["year"].map(dict(zip(years[1:], years, strict=False))).fillna(0).astype(int),
         state=ranked["district"].str.replace(r"-\w+$", "", regex=True),
-        person=ranked["author"].fillna(ranked["name"].str.lower()),
+        name=ranked["name"].str.lower(),
     )
-    won = rows.drop_duplicates(RACE).drop_duplicates(["year", "state", "person"], keep=False)
-    won = won[["year", "state", "person", "district"]].set_axis(
-        ["before", "state", "person", "old_district"], axis=1
+    # A person is recognised by name or by account.
+    people = rows.assign(won=~rows.duplicated(RACE)).melt(
+        [*RACE, "before", "state", "incumbent", "won"], ["name", "author"], value_name="person"
     )
-    moved = rows[rows["incumbent"]].merge(won).drop_duplicates(RACE, keep=False)
-    races = rows.drop_duplicates(RACE).merge(moved[[*RACE, "old_district"]], "left")
+    won = people.loc[people["won"], [*RACE, "state", "person"]].dropna()
+    won = won.rename(columns={"year": "before", "district": "old_district"})
+    moved = people[people["incumbent"]].merge(won)[[*RACE, "old_district"]]
+    moved = moved.drop_duplicates().drop_duplicates(RACE, keep=False)
+    races = rows.drop_duplicates(RACE).merge(moved, "left")
     old_district = races["old_district"].fillna(races["district"])
     return pd.MultiIndex.from_arrays([races["before"], old_district])

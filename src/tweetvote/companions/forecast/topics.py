@@ -9,7 +9,6 @@ from tweetvote.topics import TopicModel
 from tweetvote.topics.display import describe
 
 N_DAYS = N_TERMS = 5
-COLUMNS = ["district", "posts", "topic", "terms"]
 
 
 def district_topics(
@@ -17,19 +16,23 @@ def district_topics(
 ) -> pd.DataFrame:
     """Each district's topic, as its top terms, in the five days that end on `day`.
 
-    That is the topic whose share in the district most exceeds its share in the mean district.
+    A district's posts are one document. Its topic is the one whose share there most exceeds its
+    share in the mean district.
     """
     recent = posts[(day - posts["day"]).dt.days.between(0, N_DAYS - 1)]
-    tokens = tokenizer.tokenize(recent["text"].str.replace(rf"\S+{ROLE_MARK}", "", regex=True))
+    texts = recent["text"].str.replace(rf"\S+{ROLE_MARK}", "", regex=True)
+    districts = texts.groupby(recent["district"]).agg(posts="size", text=" ".join)
+    tokens = tokenizer.tokenize(districts["text"])
     vocabulary = tokens.terms[(tokens.counts() > 0).sum(axis=0) > 1]
     if len(vocabulary) < N_TERMS:
-        return pd.DataFrame(columns=COLUMNS)
+        return pd.DataFrame(columns=["district", "posts", "topic", "terms"])
     counts = tokens.counts(vocabulary)
-    model = TopicModel(n_topics, random_state=seed).fit(counts)
-    has_words = counts.sum(axis=1) > 0
-    by_district = pd.DataFrame(model.transform(counts), recent["district"])[has_words]
-    shares = by_district.groupby("district").mean()
-    topic = (shares - shares.mean() * (len(shares) > 1)).idxmax(axis=1)
+    model, has_words = TopicModel(n_topics, random_state=seed).fit(counts), counts.sum(axis=1) > 0
+    shares = model.transform(counts)[has_words]
+    topic = (shares - shares.mean(axis=0)).argmax(axis=1)
     terms = np.array(describe(model.components_, tokens.spellings[vocabulary], N_TERMS))
-    table = {"posts": by_district.groupby("district").size(), "topic": topic + 1}
-    return pd.DataFrame(table).assign(terms=terms[topic]).reset_index()
+    return (
+        districts.loc[has_words, ["posts"]]
+        .assign(topic=topic + 1, terms=terms[topic])
+        .reset_index()
+    )
