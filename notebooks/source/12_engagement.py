@@ -88,7 +88,7 @@ if settings.sentiment == VADER and study.language != "english":
 # when it is unsure. Keyword rules add the areas that the coded texts lack.
 #
 # The accuracy below is on held-out *coded texts*. Posts are written differently, and on them it
-# will be lower.
+# is likely to be much lower.
 
 # %%
 coded = inputs.read_coded(settings.coded.path(), study.encoding) if settings.coded else None
@@ -318,9 +318,9 @@ work.quote(reported, "Engagement as the source reports it. The first three rows 
 # one interval in twenty also misses its true value by chance.
 #
 # Counts and followers are those of the day of collection. The last posts had less time to gather
-# counts, and the author's past is known here a little better than it was at the time. Sentiment
-# and policy area are a model's guesses, whose errors blur their effects. And a count does not say
-# who reposted, or whether they agreed.
+# counts, and both followers and the author's past are known here better than they were at the time.
+# Sentiment and policy area are a model's guesses, whose errors blur their effects. And a count does
+# not say who reposted, or whether they agreed.
 
 # %% [markdown] tags=["lesson"]
 # On the real tweets of Congress in 2014 and 2015, the models score as follows.

@@ -64,7 +64,9 @@ def test_bad_tables_of_authors_are_explained(tmp_path, text, cause):
         inputs.counted_posts(posts_of(), inputs.read_authors(written(tmp_path, text)))
 
 
-def test_other_bad_inputs_are_explained(tmp_path):
+def test_other_bad_inputs_are_explained(tmp_path, simulation):
+    with pytest.raises(InputError, match="Every post has 0 likes"):
+        inputs.counted_posts(simulation.posts.assign(is_repost=False, likes=0))
     with pytest.raises(InputError, match="no counts of likes"):
         inputs.counted_posts(posts_of().drop(columns="likes"))
     with pytest.raises(InputError, match="No original post"):

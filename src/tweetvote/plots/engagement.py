@@ -17,7 +17,9 @@ def scores(table: pd.DataFrame, font: FontFile = None) -> Figure:
 
 def importance(table: pd.DataFrame, font: FontFile = None) -> Figure:
     """Each feature's importance, from `prediction.importance`."""
-    return _dots(table.reset_index(), "feature", "loss", "R² lost by shuffling", [], font)
+    table = table.rename({"past": "author's past", "area": "policy area"}).reset_index()
+    label = "R² lost by shuffling (log scale above 0.01)"
+    return _dots(table, "feature", "loss", label, [], font, linear_below=0.01)
 
 
 def effects(table: pd.DataFrame, parties: list[str], font: FontFile = None) -> Figure:
@@ -26,7 +28,13 @@ def effects(table: pd.DataFrame, parties: list[str], font: FontFile = None) -> F
 
 
 def _dots(
-    table: pd.DataFrame, row: str, value: str, label: str, parties: list[str], font: FontFile
+    table: pd.DataFrame,
+    row: str,
+    value: str,
+    label: str,
+    parties: list[str],
+    font: FontFile,
+    linear_below: float = 0,
 ) -> Figure:
     """A panel for each target, with a dot and an interval for each row and party."""
     names, targets = pd.Index(table[row].unique()), table["target"].unique()
@@ -34,6 +42,9 @@ def _dots(
     with canvas(0.8, [*names, *drawn], font) as figure:
         grow(figure, len(names) * (0.14 + 0.07 * max(len(drawn), 1)))
         panels = figure.subplots(1, len(targets), sharex=True, sharey=True, squeeze=False)[0]
+        if linear_below:
+            panels[0].set_xscale("symlog", linthresh=linear_below)
+            panels[0].xaxis.set_major_formatter("{x:g}")
         key = {}
         for axes, target in zip(panels, targets, strict=True):
             for place, party in enumerate(drawn or [""]):

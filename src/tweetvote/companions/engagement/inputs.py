@@ -57,6 +57,12 @@ def counted_posts(
     posts = posts[~posts.pop("is_repost") & posts[TARGETS].ge(0).all(axis=1)]
     if posts.empty:
         raise InputError("No original post has both likes and reposts; check the export.")
+    for name in TARGETS:
+        if len(posts) >= MIN_POSTS and posts[name].nunique() == 1:
+            raise InputError(
+                f"Every post has {posts[name].iloc[0]:.0f} {name}, as in a live stream; "
+                "collect the posts again once they have gathered counts."
+            )
     posts = posts.sort_values(["time", "id"], ignore_index=True).assign(party=NO_PARTY)
     if authors is not None:
         known = authors.reindex(posts["author"]).set_axis(posts.index)

@@ -107,7 +107,7 @@ class _Resampled:
 
 
 def _summary(truth: pd.DataFrame, **measures: np.ndarray) -> pd.DataFrame:
-    columns = {}
+    columns: dict[str, np.ndarray] = {}
     for name, values in measures.items():
         low, high = pd.DataFrame(values[1:]).quantile([0.025, 0.975]).to_numpy()
         columns |= {name: values[0], f"{name}_low": low, f"{name}_high": high}
