@@ -14,7 +14,7 @@ from nbformat import NotebookNode
 from tweetvote import shipped
 from tweetvote.errors import NotebookError
 from tweetvote.lessons import RIGHT, disguise
-from tweetvote.runner.kernel import execute
+from tweetvote.runner.kernel import Kernel, execute
 from tweetvote.runner.steps import Step
 
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
@@ -35,7 +35,7 @@ def solution_editions() -> Iterator[tuple[str, NotebookNode]]:
 
 def run_lesson(name: str, solved: NotebookNode, out: Path) -> NotebookNode:
     """The whole notebook run on `demo`, whose earlier results are in `out`, as it is committed."""
-    executed, _ = execute(Step(name, solved), {"OUT": str(out)}, {})
+    executed, _ = execute(Step(name, solved), {"OUT": str(out)}, Kernel({}))
     cells = [cell for cell in executed.cells if "injected-parameters" not in cell.metadata.tags]
     notebook = copy.deepcopy(solved)
     code = (pair for pair in zip(notebook.cells, cells, strict=True) if "outputs" in pair[1])

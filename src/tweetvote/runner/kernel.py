@@ -1,14 +1,15 @@
-"""Executing one notebook with papermill, in the caller's own interpreter."""
+"""Executing notebooks with papermill, each in a new kernel of the caller's own interpreter."""
 
 import copy
+import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Generator, Mapping
 from typing import Any
 
 import nbformat
 import papermill
 from jupyter_client.kernelspec import KernelSpec
-from jupyter_client.manager import AsyncKernelManager
+from jupyter_client.manager import KernelManager
 from nbclient.exceptions import DeadKernelError
 
 from tweetvote.errors import InputError, NotebookError
@@ -16,29 +17,56 @@ from tweetvote.runner import MANAGED
 from tweetvote.runner.steps import Step
 
 
+class Kernel(KernelManager):
+    """A Python process that starts at once, and loads the libraries while it waits for cells."""
+
+    kernel_spec = KernelSpec(
+        argv=[
+            *(sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"),
+            "--IPKernelApp.capture_fd_output=False",  # progress bars go to the terminal
+            "--IPKernelApp.exec_lines=import tweetvote.notebook, tweetvote.classifiers",
+            "--IPKernelApp.log_level=CRITICAL",
+            "--HistoryManager.enabled=False",
+        ],
+        language="python",
+    )
+
+    def __init__(self, environment: Mapping[str, str]) -> None:
+        super().__init__(client_class="jupyter_client.asynchronous.AsyncKernelClient")
+        self.start_kernel(env={**os.environ, MANAGED: "1", **environment})
+        self.connection: Any = None
+
+    def client(self, **options: Any) -> Any:
+        self.connection = super().client(**options)
+        return self.connection
+
+    def close(self, *, at_once: bool = False) -> None:
+        if self.connection:
+            self.connection.stop_channels()
+        self.shutdown_kernel(now=at_once or not self.connection)
+
+    def interrupt_kernel(self) -> None:  # type: ignore[override]
+        """Sent before a shutdown, this would only make an idle kernel complain."""
+
+
+def kernels(environment: Mapping[str, str]) -> Generator[Kernel]:
+    """New kernels without end. The next one is always starting while the last is in use."""
+    spare = Kernel(environment)
+    try:
+        while True:
+            ready, spare = spare, Kernel(environment)
+            yield ready
+    finally:
+        spare.close()
+
+
 def execute(
-    step: Step, parameters: Mapping[str, Any], environment: Mapping[str, str]
+    step: Step, parameters: Mapping[str, Any], kernel: Kernel
 ) -> tuple[nbformat.NotebookNode, str]:
-    """The executed notebook, and the trace of what it read and wrote."""
-
-    class Manager(AsyncKernelManager):
-        kernel_spec = KernelSpec(
-            argv=[
-                *(sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"),
-                "--IPKernelApp.capture_fd_output=False",  # progress bars go to the terminal
-                "--IPKernelApp.log_level=CRITICAL",
-                "--HistoryManager.enabled=False",
-            ],
-            env={MANAGED: "1", **environment},
-            language="python",
-        )
-
-        async def interrupt_kernel(self) -> None:  # type: ignore[override]
-            """Sent before a shutdown, this would only make an idle kernel complain."""
-
+    """The executed notebook, and the trace of what it read and wrote. This uses up `kernel`."""
     notebook = copy.deepcopy(step.notebook)
     notebook.cells.append(nbformat.v4.new_code_cell("print(work.trace())"))
-    started = []
+    started, executed = [], None
     try:
         executed = papermill.execute_notebook(
             notebook,
@@ -49,7 +77,7 @@ def execute(
             progress_bar=False,
             request_save_on_cell_execute=False,
             start_timeout=300,
-            kernel_manager_class=Manager,
+            km=kernel,
             on_cell_execute=lambda cell, cell_index: started.append(cell.source),
         )
     except papermill.PapermillExecutionError as error:
@@ -59,6 +87,8 @@ def execute(
     except DeadKernelError:
         cause = "its process was killed, most likely for want of memory; try --jobs 1."
         raise _failure(step, started, cause) from None
+    finally:
+        kernel.close(at_once=executed is None)
     return executed, "".join(output.text for output in executed.cells.pop().outputs)
 
 

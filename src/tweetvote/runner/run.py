@@ -4,7 +4,7 @@ import json
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import nbformat
@@ -15,7 +15,7 @@ from tweetvote.errors import InputError
 from tweetvote.rating import read_judgments
 from tweetvote.runner import SCHEDULER
 from tweetvote.runner.folders import Folders
-from tweetvote.runner.kernel import execute
+from tweetvote.runner.kernel import execute, kernels
 from tweetvote.runner.receipts import Receipts
 from tweetvote.runner.report import report_page
 from tweetvote.runner.steps import Step, read_steps, with_needed
@@ -44,11 +44,10 @@ def run_study(
     receipts = Receipts(folders)
     _check_late_inputs(settings)
     parameters = {"STUDY": str(study), "OUT": str(out), "SET": list(changes)}
-    environment = _environment(jobs, scheduler)
 
     done: list[Step] = []
     left_out: dict[str, str] = {}
-    with _lock(folders):
+    with _lock(folders), closing(kernels(_environment(jobs, scheduler))) as supply:
         folders.discard(RUNNER)
         for number, step in steps.items():
             if missing := step.missing(settings):
@@ -61,16 +60,15 @@ def run_study(
                 folders.discard(number)
                 _tell(f"{step.name}: running")
                 began = time.monotonic()
-                executed, trace = execute(step, parameters, environment)
+                executed, trace = execute(step, parameters, next(supply))
                 receipts.issue(step, nbformat.writes(executed), trace)
                 _tell(f"{step.name}: done in {time.monotonic() - began:.0f} s")
             if step.name in left_out:
                 folders.discard(number)
             else:
                 done.append(step)
-        folders.write(
-            folders.figures / "manifest.json", _manifest(receipts, done, left_out), RUNNER
-        )
+        manifest = _manifest(receipts, done, left_out)
+        folders.write(folders.figures / "manifest.json", manifest, RUNNER)
         executed_notebooks = [folders.notebooks / f"{step.name}.ipynb" for step in done]
         page = report_page(settings, executed_notebooks, left_out)
         folders.write(folders.figures / "report.html", page, RUNNER)
