@@ -15,11 +15,12 @@ from sklearn.base import clone
 from tweetvote import corpus, labels, languages
 from tweetvote.classifiers import paper_classifiers
 from tweetvote.evaluation import score_classifiers
-from tweetvote.predictions import assign_folds, classify, cross_predict
+from tweetvote.predictions import assign_folds, classify, cross_predict, fit_predict
 from tweetvote.stance import StanceClassifier, our_classifiers
 from tweetvote.stance.terms import EMOJI, holds_seed, user_texts
 from tweetvote.study import load_study
 from tweetvote.text import as_series
+from tweetvote.truth import read_truth
 from tweetvote.users import seed_camps, seed_free_users, unlabelled_users, user_table
 
 SMALL_STUDY, REPEATS = 2000, 3  # with fewer users than this, cross-validation is repeated
@@ -194,6 +195,30 @@ def recall_by(predictions, camps, counts):
     return groups.agg(recall=("right", "mean"), users=("author", "nunique")).unstack()
 
 
+def outside_limits(study, truth, models, users, camps):
+    """Why outside truth is harder: Stance's AUC there, by what it learns from and is shown."""
+    known = read_truth(truth.labels.path(), list(study.camps)).loc[lambda c: c.isin(study.camps)]
+    outside = user_table(study.read(truth.posts).posts).filter(known.index, axis=0)
+    known, stance = known[outside.index], models["Stance"]
+    n_posts = outside["texts"].map(len) + outside["reposts"].map(len)
+    busy = n_posts > n_posts.quantile(2 / 3)
+    tables = {
+        "all": outside,
+        "without their reposts": outside[["texts", "bio"]],
+        "the busiest third": outside[busy],
+        "the others": outside[~busy],
+    }
+    rows = fit_predict({"Stance": stance}, users, camps, tables)
+    half = {"trained on half the users": models["trained on half the users"]}
+    own = {"cross-validated on these users' own labels": stance}
+    parts = [
+        rows.assign(classifier=rows["users"]),
+        fit_predict(half, users, camps, {"all": outside}),
+        cross_predict(own, outside, known, assign_folds(known)),
+    ]
+    return score_classifiers(pd.concat(parts, ignore_index=True), known)[["n", "auc"]]
+
+
 def ablate(name):
     study = load_study(name)
     posts = study_posts(study)
@@ -222,6 +247,9 @@ def ablate(name):
         recall_by(stance["transfer"], camps, originals.sum().rename("transfer: posts with a seed")),
     ):
         print(table.round(3).to_string(), end="\n\n", flush=True)
+    if truth := study.truth.get("registered party"):
+        limits = outside_limits(study, truth, models, users, camps)
+        print(limits.rename_axis("registered party").round(3).to_string(), flush=True)
 
 
 if __name__ == "__main__":

@@ -31,7 +31,7 @@ class TBNBPlus(ClassifierMixin, BaseEstimator):
     tbnb_ : the fitted TBNB, holding the new tables.
     """
 
-    def __init__(self, tbnb: TBNB, *, shrinkage: float = 0.6, damping: float = 0.75) -> None:
+    def __init__(self, tbnb: TBNB, *, shrinkage: float = 0.6, damping: float = 0.5) -> None:
         self.tbnb = tbnb
         self.shrinkage = shrinkage
         self.damping = damping
