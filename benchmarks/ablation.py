@@ -15,7 +15,7 @@ from sklearn.base import clone
 from tweetvote import corpus, labels, languages
 from tweetvote.classifiers import paper_classifiers
 from tweetvote.evaluation import score_classifiers
-from tweetvote.predictions import assign_folds, classify, cross_predict, fit_predict
+from tweetvote.predictions import assign_folds, classify, cross_predict, fit_all, predict_all
 from tweetvote.stance import StanceClassifier, our_classifiers
 from tweetvote.stance.terms import EMOJI, holds_seed, user_texts
 from tweetvote.study import load_study
@@ -208,12 +208,12 @@ def outside_limits(study, truth, models, users, camps):
         "the busiest third": outside[busy],
         "the others": outside[~busy],
     }
-    rows = fit_predict({"Stance": stance}, users, camps, tables)
+    rows = predict_all(fit_all({"Stance": stance}, users, camps), tables)
     half = {"trained on half the users": models["trained on half the users"]}
     own = {"cross-validated on these users' own labels": stance}
     parts = [
         rows.assign(classifier=rows["users"]),
-        fit_predict(half, users, camps, {"all": outside}),
+        predict_all(fit_all(half, users, camps), {"all": outside}),
         cross_predict(own, outside, known, assign_folds(known)),
     ]
     return score_classifiers(pd.concat(parts, ignore_index=True), known)[["n", "auc"]]

@@ -19,8 +19,8 @@
 # | SVM | the paper | By a weighted sum of words |
 # | MLP | the paper | By a neural network with one hidden layer |
 # | TBNB | the paper | Naive Bayes within topics |
-# | TBNB+ | ours | TBNB with steadier tables |
-# | Stance | ours | By a weighted sum of richer features, with calibrated probabilities |
+# | TBNB+ | ours | TBNB with steadier tables, and less say for prolific users |
+# | Stance | ours | By a weighted sum of words, word pairs, bios and reposts; recommended |
 
 # %% tags=["parameters"]
 STUDY = "demo"  # a shipped study, or the path of a study file

@@ -222,7 +222,7 @@ if study.shares.results:
 work.save("users", users, csv=True)
 work.save("unseen_scores", scores)
 work.save("user_words", models[RECOMMENDED].explain(unseen_users, n_words=5), csv=True)
-work.write("classifier.npz", save_model(models[RECOMMENDED]))
+work.write("classifier.json.gz", save_model(models[RECOMMENDED]))
 
 # %% [markdown]
 # ## What this does not show

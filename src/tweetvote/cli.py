@@ -108,7 +108,7 @@ def new(
 
 @app.command()
 def classify(
-    model: Annotated[Path, Argument(help="A finished study's data/<study>/classifier.npz.")],
+    model: Annotated[Path, Argument(help="A finished study's data/<study>/classifier.json.gz.")],
     files: PostFiles,
     to: Annotated[Path, Option(help="The CSV file to write.")],
     encoding: Encoding = "utf-8",

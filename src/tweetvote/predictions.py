@@ -90,12 +90,6 @@ def predict_all(models: Classifiers, tables: Tables) -> pd.DataFrame:
     return pd.concat(parts, names=keys).reset_index() if parts else pd.DataFrame(columns=keys)
 
 
-def fit_predict(
-    classifiers: Classifiers, users: pd.DataFrame, camps: pd.Series, tables: Tables
-) -> pd.DataFrame:
-    return predict_all(fit_all(classifiers, users, camps), tables)
-
-
 def _fit(model: BaseEstimator, users: pd.DataFrame, camps: pd.Series) -> BaseEstimator:
     return clone(model).fit(users, camps[users.index].to_numpy(dtype=str))
 

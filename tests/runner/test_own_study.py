@@ -107,7 +107,7 @@ def test_what_gets_passed_around_is_safe(folder):
 def test_the_saved_classifier_applies_to_a_later_wave(folder, command, invent):
     wave = invent(TAGS, 30, seed=1)
     wave.to_parquet(folder / "wave.parquet")
-    command("classify", "data/wahl/classifier.npz", "wave.parquet", "--to", "wave.csv", cwd=folder)
+    command("classify", "data/wahl/classifier.json.gz", "wave.parquet", "--to", "wave.csv", cwd=folder)
     found = pd.read_csv(folder / "wave.csv", index_col="author")["camp"].str.removeprefix("'")
     assert (found == wave.groupby("author")["truth"].first().map(CAMPS.__getitem__)).mean() > 0.85
 
@@ -146,4 +146,4 @@ def test_a_tiny_study_in_which_everyone_is_labelled(invent, command, tmp_path):
     assert "Warning" not in done.stderr
     report = (tmp_path / "figures/tiny/report.html").read_text("utf-8")
     assert "There are no shares" in report
-    assert "The largest topics of the no community" in report
+    assert "discussed topics of the no community" in report

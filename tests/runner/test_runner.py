@@ -78,6 +78,12 @@ def test_only_what_depends_on_a_change_is_rerun(run, tmp_path):
     assert "02_toy: it was not among" in (tmp_path / "figures/vote/report.html").read_text()
 
 
+def test_workers_end_quietly(run, toy, capfd):
+    toy("from tweetvote.parallel import run_all\nassert run_all(abs, [(-1,), (-2,)], '') == [1, 2]")
+    assert run() == ["01", "02"]
+    assert all("_toy: " in line for line in capfd.readouterr().err.splitlines())
+
+
 def test_a_failure_names_notebook_cell_and_cause(run, toy, tmp_path):
     toy("{}['absent']")
     with pytest.raises(

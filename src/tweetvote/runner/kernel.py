@@ -40,13 +40,15 @@ class Kernel(KernelManager):
         self.connection = super().client(**options)
         return self.connection
 
-    def close(self, *, at_once: bool = False) -> None:
+    def close(self, *, is_idle: bool = False) -> None:
+        if is_idle:  # a shutdown request would kill joblib's workers before they have tidied up
+            self.connection.execute("exit()", silent=True)
+            self.finish_shutdown(waittime=60, pollinterval=0.02)
+            self.cleanup_resources()
+        else:
+            self.shutdown_kernel(now=True)
         if self.connection:
             self.connection.stop_channels()
-        self.shutdown_kernel(now=at_once or not self.connection)
-
-    def interrupt_kernel(self) -> None:  # type: ignore[override]
-        """Sent before a shutdown, this would only make an idle kernel complain."""
 
 
 def kernels(environment: Mapping[str, str]) -> Generator[Kernel]:
@@ -66,7 +68,7 @@ def execute(
     """The executed notebook, and the trace of what it read and wrote. This uses up `kernel`."""
     notebook = copy.deepcopy(step.notebook)
     notebook.cells.append(nbformat.v4.new_code_cell("print(work.trace())"))
-    started, executed = [], None
+    started, is_idle = [], False
     try:
         executed = papermill.execute_notebook(
             notebook,
@@ -80,7 +82,9 @@ def execute(
             km=kernel,
             on_cell_execute=lambda cell, cell_index: started.append(cell.source),
         )
+        is_idle = True
     except papermill.PapermillExecutionError as error:
+        is_idle = True
         if error.ename == InputError.__name__:
             raise InputError(error.evalue) from None
         raise _failure(step, started, f"{error.ename}: {error.evalue}") from error
@@ -88,7 +92,7 @@ def execute(
         cause = "its process was killed, most likely for want of memory; try --jobs 1."
         raise _failure(step, started, cause) from None
     finally:
-        kernel.close(at_once=executed is None)
+        kernel.close(is_idle=is_idle)
     return executed, "".join(output.text for output in executed.cells.pop().outputs)
 
 
