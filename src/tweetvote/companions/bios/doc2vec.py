@@ -1,0 +1,126 @@
+"""doc2vec as a distributed bag of words, trained together with skip-gram word vectors.
+
+A text's vector, and the vectors of a word's neighbours, learn to tell that word from noise words.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numba import njit
+
+from tweetvote.topics.kernels import kernel
+
+N_NOISE = 5
+WINDOW = 10
+RATE = 0.05  # at the start; it falls to zero
+SLOT_BITS = 16
+
+Texts = tuple[np.ndarray, np.ndarray]  # text i has the words ids[offsets[i] : offsets[i + 1]]
+f32 = np.float32
+
+
+@dataclass(frozen=True)
+class Fit:
+    """Vectors of texts and of words, each less their mean, which all of them share."""
+
+    texts: np.ndarray
+    words: np.ndarray
+    centre: np.ndarray  # the mean that was taken from the texts
+    targets: np.ndarray  # the words as things to predict
+    noise: np.ndarray
+    epochs: int
+
+    def infer(self, texts: Texts) -> np.ndarray:
+        """Vectors for new texts. Each depends on its own words alone."""
+        return _infer(*texts, self.targets, self.noise, self.epochs) - self.centre
+
+
+def fit(texts: Texts, dimensions: int, epochs: int, seed: tuple[int, ...]) -> Fit:
+    """Stochastic gradient descent, on one thread so that the seed fixes the result."""
+    ids, offsets = texts
+    rng = np.random.default_rng(seed)
+    odds = np.bincount(ids) ** 0.75
+    noise = rng.choice(len(odds), 2**SLOT_BITS, p=odds / odds.sum()).astype(np.int32)
+    words = (rng.random((len(odds), dimensions), f32) - 0.5) / dimensions
+    vectors, targets = np.zeros((len(offsets) - 1, dimensions), f32), np.zeros_like(words)
+    for epoch in range(epochs):
+        order = rng.permutation(len(vectors))
+        rates = RATE * (1 - np.linspace(epoch, epoch + 1, len(order), False, dtype=f32) / epochs)
+        _epoch(ids, offsets, order, rates, vectors, words, targets, noise, int(rng.integers(2**31)))
+    centre = vectors.mean(axis=0)
+    return Fit(vectors - centre, words - words.mean(axis=0), centre, targets, noise, epochs)
+
+
+@kernel
+def _epoch(
+    ids: np.ndarray,
+    offsets: np.ndarray,
+    order: np.ndarray,
+    rates: np.ndarray,
+    vectors: np.ndarray,
+    words: np.ndarray,
+    targets: np.ndarray,
+    noise: np.ndarray,
+    state: int,
+) -> None:
+    drawn, steps = np.empty(1 + N_NOISE, np.int32), np.empty(1 + N_NOISE, f32)
+    for turn, text in enumerate(order):
+        start, stop = offsets[text], offsets[text + 1]
+        for i in range(start, stop):
+            state = _draw(ids[i], noise, state, drawn)
+            _learn(vectors, text, targets, drawn, steps, rates[turn], True)
+            reach = 1 + (state >> 16) % WINDOW
+            for j in range(max(start, i - reach), min(stop, i + reach + 1)):
+                if j != i:
+                    _learn(words, ids[j], targets, drawn, steps, rates[turn], True)
+
+
+@kernel
+def _infer(
+    ids: np.ndarray, offsets: np.ndarray, targets: np.ndarray, noise: np.ndarray, epochs: int
+) -> np.ndarray:
+    vectors = np.zeros((len(offsets) - 1, targets.shape[1]), f32)
+    drawn, steps = np.empty(1 + N_NOISE, np.int32), np.empty(1 + N_NOISE, f32)
+    for text in range(len(vectors)):
+        state = 0
+        for epoch in range(epochs):
+            rate = f32(RATE * (1 - epoch / epochs))
+            for i in range(offsets[text], offsets[text + 1]):
+                state = _draw(ids[i], noise, state, drawn)
+                _learn(vectors, text, targets, drawn, steps, rate, False)
+    return vectors
+
+
+@njit(inline="always")
+def _draw(word: int, noise: np.ndarray, state: int, drawn: np.ndarray) -> int:
+    """Fill `drawn` with the word and then noise words, by a 48-bit congruential generator."""
+    drawn[0] = word
+    for k in range(1, 1 + N_NOISE):
+        state = (state * 25214903917 + 11) & (2**48 - 1)
+        drawn[k] = noise[state >> (48 - SLOT_BITS)]
+    return state
+
+
+@njit(fastmath=True, forceinline=True, error_model="numpy")  # lets the sums be vectorised
+def _learn(
+    vectors: np.ndarray,
+    row: int,
+    targets: np.ndarray,
+    drawn: np.ndarray,
+    steps: np.ndarray,
+    rate: np.float32,
+    move_targets: bool,
+) -> None:
+    """One step of logistic regression, toward the first of `drawn` and away from the others."""
+    for k in range(1 + N_NOISE):
+        target, dot = drawn[k], f32(0)
+        for d in range(targets.shape[1]):
+            dot += vectors[row, d] * targets[target, d]
+        steps[k] = rate * (f32(k == 0) - f32(1) / (f32(1) + np.exp(min(-dot, f32(20)))))
+    for k in range(1 + N_NOISE):
+        target, step = drawn[k], steps[k]
+        for d in range(targets.shape[1]):
+            before = vectors[row, d]
+            vectors[row, d] += step * targets[target, d]
+            if move_targets:
+                targets[target, d] += step * before
