@@ -59,9 +59,7 @@ criterion = next(iter(checks))
 choosing, held_out = behaviour.halves(checks[criterion])
 work.say(f"We choose by {criterion} ({len(choosing):,} users), and score {len(held_out):,} others.")
 if lacking := [name for name in shown if name not in checks]:
-    work.say(
-        f"Too few users, or none, show a side by {' or '.join(lacking)}: cannot be tested here."
-    )
+    work.say(f"With too few users to show them, {' and '.join(lacking)} cannot be tested here.")
 
 # %% [markdown]
 # ## From words to a score
@@ -233,11 +231,12 @@ accuracy = accuracy[~accuracy.index.isin([("reposts", "Repost network")])]
 work.table("bios_accuracy", accuracy, "Coverage and AUC on held-out users, with 95% intervals.")
 
 # %%
-ours, counted = (accuracy.loc[criterion, name] for name in ("Bios", "Counting keywords"))
+ours, areas = accuracy.loc[criterion, "Bios"], accuracy["auc"][criterion]
 work.finding(
     f"Bios place {reach.loc['Bios', 'coverage']:.0%} of the users. They tell the side of a user's "
     f"{criterion} with an AUC of {ours['auc']:.3f} ({ours['auc_low']:.3f} to "
-    f"{ours['auc_high']:.3f}), against {counted['auc']:.3f} for counting keywords."
+    f"{ours['auc_high']:.3f}), against {areas['Counting keywords']:.3f} for counting keywords "
+    f"and {areas['Bios, weighted']:.3f} when the cosines are weighted by other users' {criterion}."
 )
 
 # %% [markdown]

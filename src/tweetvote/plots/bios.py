@@ -1,6 +1,7 @@
 """Partisan association from bios: the gain from averaging, the map, and the words."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -50,17 +51,21 @@ def unfolding(
     colours = {name: camp_colour(i) for i, name in enumerate(keywords["camp"].unique())}
     dots = users.join(camp.rename("camp"), how="inner").sort_index()
     dots = dots.sample(min(len(dots), MAX_DOTS), random_state=0)
-    with canvas(max(4.6, 0.1 * len(keywords)), [*keywords.index, *colours], font) as figure:
-        axes = figure.subplots(subplot_kw={"xlabel": "Dimension 1", "ylabel": "Dimension 2"})
+    with canvas(max(3.4, 0.1 * len(keywords)), [*keywords.index, *colours], font) as figure:
+        whole, close = figure.subplots(1, 2, width_ratios=[2, 3])
         colour = dots["camp"].map(colours).tolist()
-        axes.scatter(*dots[XY].T.to_numpy(), 5, colour, alpha=0.4, linewidths=0, rasterized=True)
+        whole.scatter(*dots[XY].T.to_numpy(), 5, colour, alpha=0.4, linewidths=0, rasterized=True)
         colour = keywords["camp"].map(colours).tolist()
-        axes.scatter(*keywords[XY].T.to_numpy(), 30, colour, marker="D", edgecolors=INK, zorder=3)
-        axes.margins(x=0.4)
-        axes.set_aspect("equal", adjustable="datalim")
+        for axes, size, title in ((whole, 10, "Users and keywords"), (close, 30, "Keywords alone")):
+            style: dict[str, Any] = {"marker": "D", "edgecolors": INK, "lw": 0.5, "zorder": 3}
+            axes.scatter(*keywords[XY].T.to_numpy(), size, colour, **style)
+            axes.set(title=title, xlabel="Dimension 1")
+            axes.set_aspect("equal", adjustable="datalim")
+        whole.set_ylabel("Dimension 2")
+        close.margins(x=0.9)
         across = keywords.assign(colour=colour).sort_values(XY[0])
-        _name_at_edge(axes, across.iloc[: len(across) // 2], 0.15, "right")
-        _name_at_edge(axes, across.iloc[len(across) // 2 :], 0.85, "left")
+        _name_at_edge(close, across.iloc[: len(across) // 2], 0.29, "right")
+        _name_at_edge(close, across.iloc[len(across) // 2 :], 0.71, "left")
         handles = [Line2D([], [], marker="o", ls="", color=each) for each in colours.values()]
         handles.append(Line2D([], [], marker="D", ls="", color=INK, markerfacecolor="white"))
         add_key(figure, handles, [*colours, "Keyword"], "upper")
@@ -72,7 +77,7 @@ def _name_at_edge(axes: Axes, keywords: pd.DataFrame, x: float, align: str) -> N
     heights = np.linspace(0, 1, len(keywords) + 2)[1:-1]
     line = {"arrowstyle": "-", "color": RULE, "lw": 0.6, "relpos": (align == "right", 0.5)}
     for y, (word, row) in zip(heights, keywords.sort_values(XY[1]).iterrows(), strict=True):
-        name, place = wrap(str(word), 1.0, max_lines=1), (row[XY[0]], row[XY[1]])
+        name, place = wrap(str(word), 1.1, max_lines=1), (row[XY[0]], row[XY[1]])
         style = {"color": row["colour"], "ha": align, "va": "center", "arrowprops": line}
         axes.annotate(name, place, (x, y), textcoords="axes fraction", zorder=2, **style)
 
