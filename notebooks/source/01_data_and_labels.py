@@ -32,9 +32,14 @@ camps = list(study.camps)
 #
 # All files are read into one table, in which a post counts once however often it was collected. The
 # study's dates, filters and list of excluded accounts then narrow it.
+#
+# The paper began with 29.5 million posts, most of them about other things. So if the study has
+# keywords, the files stream through a sieve. It holds on to the posts with a keyword or a seed, and
+# to the other posts of anyone who uses a seed.
 
 # %%
-export = study.read(study.posts, keep=[*study.filters, *study.shares.by, *study.shares.where])
+sieve = labels.sieve(study.seeds, study.keywords)
+export = study.read(study.posts, [*study.filters, *study.shares.by, *study.shares.where], sieve)
 collected, left_out = corpus.narrow(
     export.posts,
     start=study.start,

@@ -8,6 +8,7 @@ import pandas as pd
 import polars as pl
 
 from tweetvote.errors import InputError
+from tweetvote.posts import Sieve
 from tweetvote.text import HASHTAG, as_series, fold, has_keyword, hashtags
 
 Camps = Mapping[str, Sequence[str]]
@@ -82,6 +83,11 @@ def split_posts(
     names = pd.array(["training", "unseen", "other"], dtype="str").take(dataset)
     marked = posts.assign(dataset=names, seed_camp=seed_camp, has_seed=has_seed)
     return marked[relevant].reset_index(drop=True)
+
+
+def sieve(camps: Camps, keywords: Sequence[str]) -> Sieve | None:
+    """What to keep while reading, so that `split_posts` misses nothing. None is everything."""
+    return Sieve(tuple(keywords), tuple(seed_table(camps)["seed"])) if keywords else None
 
 
 def listed_activity(posts: pd.DataFrame, accounts: Iterable[str]) -> pd.DataFrame:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import pandas as pd
 import polars as pl
@@ -10,7 +11,7 @@ import polars as pl
 from tweetvote.errors import InputError
 from tweetvote.posts import values
 from tweetvote.posts.accounts import account_names
-from tweetvote.posts.files import MIB, Paths, find_files
+from tweetvote.posts.files import MIB
 from tweetvote.posts.formats import NAMES, recognise
 from tweetvote.posts.frames import open_frame
 from tweetvote.posts.source import Source, key, listed, suggest
@@ -44,25 +45,26 @@ class Reader:
             if name not in NAMES:
                 raise InputError(f"[columns] has no setting {name!r}; {suggest(name, NAMES)}")
 
-    def batches(self, source: Paths | pd.DataFrame) -> Iterator[pl.DataFrame]:
-        # A batch whose dates could be day-first or month-first waits for one that tells.
-        waiting = []
-        for file, opened in self._open(source):
-            for batch in progress(self._read(file, opened), "Batches read"):
-                if (times := self.clock.read(batch["time"], file, last_chance=False)) is None:
-                    waiting.append((file, batch))
-                else:
-                    yield batch.with_columns(time=times)
-        for file, batch in waiting:
-            yield batch.with_columns(time=self.clock.read(batch["time"], file, last_chance=True))
+    def batches(self, source: Path | pd.DataFrame) -> Iterator[tuple[str, pl.DataFrame]]:
+        """Each batch with its file's name, still to be `polished`.
 
-    def _open(self, source: Paths | pd.DataFrame) -> Iterator[tuple[str, Source]]:
+        Times stay text in a batch whose dates could be day-first or month-first.
+        """
         if isinstance(source, pd.DataFrame):
-            yield "The data frame", open_frame(source)
-            return
-        expected = [*self.columns.values(), *(name for names in NAMES.values() for name in names)]
-        for path in progress(find_files(source), "Reading posts"):
-            yield str(path), open_file(path, expected, self.encoding, self.skipped)
+            file, opened = "The data frame", open_frame(source)
+        else:
+            expected = [*self.columns.values(), *(n for names in NAMES.values() for n in names)]
+            file, opened = str(source), open_file(source, expected, self.encoding, self.skipped)
+        for batch in progress(self._read(file, opened), "Batches read"):
+            times = self.clock.read(batch["time"], file, last_chance=False)
+            yield file, batch if times is None else batch.with_columns(time=times)
+
+    def absorb(self, other: "Reader") -> None:
+        """Add what another reader met."""
+        self.formats |= other.formats
+        self.skipped += other.skipped
+        self.seen |= other.seen
+        self.clock.shown |= other.clock.shown
 
     def _read(self, file: str, source: Source) -> Iterator[pl.DataFrame]:
         if not any(source.header):
@@ -124,7 +126,7 @@ def _gathered(frames: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
 
 
 def _typed(raw: pl.DataFrame) -> pl.DataFrame:
-    """The rows that are posts, with every column but the time in its final form."""
+    """The rows that are posts, with their ids and authors in final form."""
     author, author_id, text, time = map(pl.col, ("author", "author_id", "text", "time"))
     # "NA" is somebody's handle, unless the id beside it is missing in the same way.
     is_nobody = author.is_in(_NOBODY) | (
@@ -132,28 +134,40 @@ def _typed(raw: pl.DataFrame) -> pl.DataFrame:
     )
     signs = pl.sum_horizontal(text != "", (author != "") | (author_id != ""), time != "")
     is_id = values.is_coarse(author)
-    prefixed = text.str.extract(r"^RT @([\w.-]*\w(?:@[\w.-]*\w)?)")
-    named = values.present(pl.col("reposted_author"))
-    is_repost = values.to_flag(pl.col("is_repost")) | pl.coalesce(named, prefixed).is_not_null()
-    posts = raw.filter(text.is_not_null(), signs >= 2).with_columns(
+    posts = (
+        raw.lazy()
+        .filter(text.is_not_null(), signs >= 2)
+        .with_columns(
+            values.present(time),
+            id=values.to_id(pl.col("id")),
+            author=pl.when(~is_nobody & ~is_id).then(author),
+            author_id=pl.coalesce(
+                values.to_id(author_id.replace(_NOBODY, None)), pl.when(is_id).then(author)
+            ),
+        )
+    )
+    typed = posts.with_columns(
+        sound_id=pl.col("id").is_not_null() & ~values.is_rounded(pl.col("id")),
+        sound_author_id=pl.when(author_id.is_not_null()).then(~values.is_rounded(author_id)),
+    ).collect(engine="in-memory")
+    return typed.with_columns(account_names(typed["author"]))
+
+
+def polished(posts: pl.DataFrame) -> pl.DataFrame:
+    """A batch with the other columns in final form: the costly part, which can wait for a sieve."""
+    prefixed = pl.col("text").str.extract(r"^RT @([\w.-]*\w(?:@[\w.-]*\w)?)")
+    posts = posts.with_columns(
         pl.selectors.starts_with(KEPT).replace("", None),
-        values.present(pl.col("time", "bio", "language")),
-        id=values.to_id(pl.col("id")),
-        author=pl.when(~is_nobody & ~is_id).then(author),
-        author_id=pl.coalesce(
-            values.to_id(author_id.replace(_NOBODY, None)), pl.when(is_id).then(author)
-        ),
-        is_repost=is_repost,
-        reposted_author=pl.when(is_repost).then(pl.coalesce(named, prefixed)),
+        values.present(pl.col("bio", "language")),
+        reposted_author=pl.coalesce(values.present(pl.col("reposted_author")), prefixed),
         subreddit=pl.col("subreddit").str.replace("^/?r/", "").replace("", None),
     )
     return posts.with_columns(
-        *(account_names(posts[name]) for name in ("author", "reposted_author")),
+        account_names(posts["reposted_author"]),
         *(values.to_count(posts[name]) for name in ("likes", "reposts", "followers")),
+        is_repost=values.to_flag(pl.col("is_repost")) | pl.col("reposted_author").is_not_null(),
         text=values.with_hashtags(values.to_text(posts["text"]), posts["hashtags"]),
         bio=values.to_text(posts["bio"]),
-        sound_id=pl.col("id").is_not_null() & ~values.is_rounded(pl.col("id")),
-        sound_author_id=pl.when(author_id.is_not_null()).then(~values.is_rounded(author_id)),
     ).drop("hashtags")
 
 

@@ -11,7 +11,9 @@ import polars as pl
 from tweetvote.errors import InputError
 from tweetvote.posts.batches import ALWAYS, COLUMNS, KEPT, Reader
 from tweetvote.posts.files import Paths, find_files
+from tweetvote.posts.gather import gather
 from tweetvote.posts.merge import merge
+from tweetvote.posts.sieve import Sieve
 from tweetvote.posts.source import key, suggest
 from tweetvote.posts.times import Clock
 from tweetvote.text import hashtags
@@ -42,18 +44,19 @@ def read_export(
     date_order: str | None = None,
     day_zone: str | None = None,
     columns_must_exist: bool = True,
+    sieve: Sieve | None = None,
 ) -> Export:
     """Read posts as `read_posts` does, with the formats found and the rows skipped.
 
-    A date without a time of day begins at midnight in `day_zone`, by default `timezone`.
+    A date without a time of day begins at midnight in `day_zone`, by default `timezone`. With
+    a `sieve`, the posts that it has no use for stream past and are only counted.
     """
     keep = [keep] if isinstance(keep, str) else list(dict.fromkeys(keep))
     source = source if isinstance(source, pd.DataFrame) else find_files(source)
     reader = Reader(columns or {}, keep, encoding, Clock(timezone, date_order, day_zone))
-    batches = [batch for batch in reader.batches(source) if len(batch)]
-    if not batches:
+    rows = gather(reader, source, sieve)
+    if rows.is_empty():
         raise _no_posts(source, +reader.skipped)
-    rows = pl.concat(batches)
     if (rows["text"] == "").all():
         raise _no_posts(source, reader.skipped + Counter({"empty text": len(rows)}))
     present = [name for name in COLUMNS if name in ALWAYS or rows[name].null_count() < len(rows)]
@@ -62,8 +65,9 @@ def read_export(
         if key(name) not in map(key, reader.seen) and not (name in keep and name in present):
             raise InputError(f"The posts have no column {name!r}; {suggest(name, known)}")
 
-    posts = merge(rows)
-    reader.skipped["duplicate"] = len(rows) - len(posts)
+    n_rows, posts = len(rows), merge(rows)
+    del rows
+    reader.skipped["duplicate"] = n_rows - len(posts)
     reader.skipped["no author"] = posts["author"].null_count()
     reader.skipped["no usable time"] = posts["time"].null_count()
     shown = {name: name for name in COLUMNS if name in present or name in keep}

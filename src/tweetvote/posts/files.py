@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+import polars as pl
 import zstandard
 
 from tweetvote.errors import InputError
@@ -70,19 +71,20 @@ def kind(path: Path) -> str:
     return (name.with_suffix("") if name.suffix in _DECOMPRESS else name).suffix
 
 
-def read_blocks(path: Path, encoding: str, skipped: Counter[str]) -> Iterator[str]:
-    """The file's text in blocks that may end anywhere, without its byte-order mark."""
+def read_blocks(path: Path, encoding: str, skipped: Counter[str]) -> Iterator[bytes]:
+    """The file's text as UTF-8 without a byte-order mark, in blocks that end at any character."""
     try:
         "".encode(encoding)
         is_utf8 = codecs.lookup(encoding).name == "utf-8"
         chunks = _read_bytes(path, skipped)
-        decode = codecs.getincrementaldecoder("utf-8-sig" if is_utf8 else encoding)().decode
-        yield from filter(None, map(decode, chunks))
+        decode = codecs.getincrementaldecoder(encoding)().decode
+        blocks = _checked(chunks) if is_utf8 else (decode(chunk).encode() for chunk in chunks)
+        yield from filter(None, blocks)
     except LookupError:
         raise InputError(
             f"The encoding {encoding!r} is unknown; use a name such as utf-8, cp1252 or utf-16."
         ) from None
-    except UnicodeError:
+    except (UnicodeError, pl.exceptions.ComputeError):
         raise InputError(
             f"{path} is not {encoding.upper()} text; save it as UTF-8, or name its encoding, such "
             "as cp1252 or utf-16, with `encoding` in the study file or --encoding."
@@ -91,37 +93,52 @@ def read_blocks(path: Path, encoding: str, skipped: Counter[str]) -> Iterator[st
         raise unreadable(path, error) from None
 
 
+def _checked(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """Valid UTF-8 that stays bytes: one emoji makes a Python string four times as large."""
+    rest, mark = b"", codecs.BOM_UTF8
+    for chunk in chunks:
+        chunk = rest + chunk
+        end = len(chunk)
+        if last := re.search(rb"[\xc0-\xff][\x80-\xbf]*\Z", chunk[-3:]):  # perhaps cut in two
+            end -= len(last[0]) - codecs.utf_8_decode(last[0])[1]
+        text = chunk[:end]
+        if not text.isascii():
+            pl.Series([text]).cast(pl.String)  # Several times quicker than decoding.
+        yield text.removeprefix(mark)
+        rest, mark = chunk[end:], b"" if end else mark
+
+
 def _read_bytes(path: Path, skipped: Counter[str]) -> Iterator[bytes]:
     with path.open("rb") as raw:
         stream = _DECOMPRESS.get(path.suffix.lower(), lambda plain: plain)(raw)
-        block, total = bytearray(), 0
+        pieces, total, sent = [], 0, 0
         try:
             # read1, because read discards what precedes the break in a cut-off archive.
             while piece := stream.read1(BLOCK):
-                block += piece
+                pieces.append(piece)
                 total += len(piece)
                 if total > MAX_LINE and total > MAX_EXPANSION * raw.tell():
                     raise InputError(
                         f"{path} expands to over {MAX_EXPANSION} times its size, which no real "
                         "export does; if you trust it, decompress it first."
                     )
-                if len(block) >= BLOCK:
-                    yield bytes(block)
-                    block.clear()
+                if total - sent >= BLOCK:
+                    yield b"".join(pieces)
+                    pieces, sent = [], total
         except EOFError:
             skipped["cut-off compressed file"] += 1
-        yield bytes(block)
+        yield b"".join(pieces)
 
 
-def whole_lines(blocks: Iterable[str], path: Path, newline: str) -> Iterator[str]:
+def whole_lines(blocks: Iterable[bytes], path: Path, newline: str) -> Iterator[bytes]:
     """The same text, in blocks that end where a line does."""
-    rest = ""
+    rest, ending = b"", newline.encode()
     for block in blocks:
-        end = block.rfind(newline) + 1
-        if len(rest) + (block.find(newline) if end else len(block)) > MAX_LINE:
+        end = block.rfind(ending) + 1
+        if len(rest) + (block.find(ending) if end else len(block)) > MAX_LINE:
             raise too_long(path)
         if end:
-            lines, rest = rest + block[:end], ""
+            lines, rest = rest + memoryview(block)[:end], b""
             if not lines.isspace():
                 yield lines
         rest += block[end:]

@@ -32,6 +32,8 @@ def merge(posts: pl.DataFrame) -> pl.DataFrame:
 
 def _collapse(posts: pl.DataFrame, key: list[str], among: pl.Expr) -> pl.DataFrame:
     """One row for those that share `key`: the fullest text, with gaps filled from the others."""
+    if "id" in key and posts["id"].n_unique() == len(posts):  # spares hashing the texts
+        return posts
     may_repeat = posts.select(among & pl.struct(key).hash().is_duplicated()).to_series()
     if not may_repeat.any():
         return posts
@@ -64,6 +66,7 @@ def _name_authors(posts: pl.DataFrame) -> pl.DataFrame:
     pairs = pairs.with_columns(name=pl.when(keeps_handle).then(name).otherwise(own_id))
     by_id = pairs.select(own_id, name).unique("author_id", keep="last")
     by_handle = pairs.sort(author == name, maintain_order=True).unique("author", keep="last")
+    by_handle = by_handle.filter(author != name)
 
     def renamed(names: pl.Expr) -> pl.Expr:
         return names.replace(by_handle["author"], by_handle["name"])

@@ -25,14 +25,14 @@ _PAGES = ("data", "statuses", "feed", "posts", "tweets", "results")
 _BETWEEN_VALUES = re.compile(r"[\s,\[\]]*")
 
 
-def open_json(path: Path, head: str, blocks: Iterable[str], skipped: Counter[str]) -> Source:
+def open_json(path: Path, head: str, blocks: Iterable[bytes], skipped: Counter[str]) -> Source:
     """Open one value a line, an array or indented objects."""
     is_document = re.match(r"\s*(\[|\{\s*[\r\n])", head)
     newline = line_end(head)
     texts = iter(blocks) if is_document else whole_lines(blocks, path, newline)
 
-    def parse(text: str, skipped: Counter[str]) -> Iterator[Any]:
-        for line in filter(str.strip, text.split(newline)):
+    def parse(text: bytes, skipped: Counter[str]) -> Iterator[Any]:
+        for line in filter(str.strip, text.decode().split(newline)):
             try:
                 yield _DECODER.decode(line.strip("\ufeff\0,\r"))
             except ValueError:
@@ -40,10 +40,10 @@ def open_json(path: Path, head: str, blocks: Iterable[str], skipped: Counter[str
 
     with _nesting_limit(path):
         if is_document:
-            values = _document_values(path, texts, skipped)
+            values = _document_values(path, map(bytes.decode, texts), skipped)
             sample = _sample(values)
         else:
-            first = next(texts, "")
+            first = next(texts, b"")
             sample = _sample(parse(first, Counter()))
         records = list(islice(_unpack(sample), SAMPLE))
         # Records with the same keys are mostly alike further down, and walking them is slow.
@@ -58,18 +58,18 @@ def open_json(path: Path, head: str, blocks: Iterable[str], skipped: Counter[str
 
         def frame(lines: bytes) -> pl.DataFrame:
             nested = pl.read_ndjson(lines, schema=schema, ignore_errors=True)
-            return nested.with_columns(**fields).select(map(pl.selectors.by_name, fields))
+            return nested.with_columns(**fields)[list(fields)]
 
         def through_python(values: Iterable[Any]) -> Iterator[pl.DataFrame]:
             lines = (json.dumps(record, ensure_ascii=False) for record in _unpack(values))
             while batch := "\n".join(islice(lines, 1000)):
                 yield frame(batch.encode(errors="ignore"))  # drops half an emoji
 
-        def from_lines(text: str) -> Iterable[pl.DataFrame]:
+        def from_lines(text: bytes) -> Iterable[pl.DataFrame]:
             # Polars alone is several times faster, but cannot reshape or pass over a bad line.
-            if not is_paged and '"referenced_tweets"' not in text:
+            if not is_paged and b'"referenced_tweets"' not in text:
                 with suppress(pl.exceptions.PolarsError):
-                    return [frame(text.encode())]
+                    return [frame(text)]
             return through_python(parse(text, skipped))
 
         with _nesting_limit(path):

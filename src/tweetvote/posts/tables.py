@@ -29,10 +29,11 @@ def open_file(path: Path, expected: Iterable[str], encoding: str, skipped: Count
             f"{path} is a {kind(path)} file, which cannot be read; unpack it or save it as CSV."
         )
     blocks = read_blocks(path, encoding, skipped)
-    head = next(blocks, "")
+    first = next(blocks, b"")
+    head, blocks = first.decode(), chain([first], blocks)
     if "json" in kind(path) or re.match(r'\s*(\[\s*)?\{\s*"', head):
-        return open_json(path, head, chain([head], blocks), skipped)
-    return open_delimited(path, head, chain([head], blocks), known, skipped)
+        return open_json(path, head, blocks, skipped)
+    return open_delimited(path, head, blocks, known, skipped)
 
 
 def read_table(

@@ -57,13 +57,18 @@ def to_count(values: pl.Series) -> pl.Series:
 def to_text(values: pl.Series) -> pl.Series:
     """Text with HTML entities decoded once, and one spelling of accents and line ends."""
     # The semicolon is required, or "?a=1&copy=2" in a link would be decoded too.
-    entities = values.str.extract_all(r"&#?[0-9A-Za-z]{1,31};").explode().drop_nulls().unique()
+    entity = r"&#?[0-9A-Za-z]{1,31};"
+    # Normalising is slow, and only combining marks and Hangul letters call for it.
+    loose = r"[\p{M}\u1100-\u11ff--\ufe0f]"
+    rows = values.str.contains(rf"{entity}|[\r\x00]|{loose}").arg_true()
+    odd = values.gather(rows)
+    entities = odd.str.extract_all(entity).explode().drop_nulls().unique()
     decoded = {entity: html.unescape(entity) for entity in entities}
     changes = {old: new for old, new in decoded.items() if not new.endswith(";") or new == ";"}
-    values = values.str.replace_many(changes | {"\r\n": "\n", "\0": ""})
-    # Normalising is slow, and only combining marks and Hangul letters call for it.
-    loose = values.str.contains(r"[\p{M}\u1100-\u11ff--\ufe0f]").arg_true()
-    return values.scatter(loose, values.gather(loose).str.normalize("NFC")).str.strip_chars()
+    odd = odd.str.replace_many(changes | {"\r\n": "\n", "\0": ""})
+    marked = odd.str.contains(loose).arg_true()
+    odd = odd.scatter(marked, odd.gather(marked).str.normalize("NFC"))
+    return values.clone().scatter(rows, odd).str.strip_chars()
 
 
 def with_hashtags(texts: pl.Series, tags: pl.Series) -> pl.Series:

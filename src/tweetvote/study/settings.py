@@ -16,7 +16,7 @@ from pydantic import (
 
 from tweetvote.labels import seed_table, seed_words
 from tweetvote.languages import language_name
-from tweetvote.posts import Export, read_export
+from tweetvote.posts import Export, Sieve, read_export
 from tweetvote.posts.source import suggest
 from tweetvote.study.bios import Bios
 from tweetvote.study.candidates import Candidates
@@ -154,7 +154,9 @@ class Study(Section):
         settings = self.classifier.model_dump(exclude={"folds"})
         return TBNB(**settings, tokenizer=self.tokenizer, random_state=self.seed)
 
-    def read(self, files: Files, keep: list[str] | None = None) -> Export:
+    def read(
+        self, files: Files, keep: list[str] | None = None, sieve: Sieve | None = None
+    ) -> Export:
         """Posts from `files`, which may be the study's own or those of another setting."""
         return read_export(
             files.paths(),
@@ -165,6 +167,7 @@ class Study(Section):
             day_zone=self.timezone,
             encoding=self.encoding,
             date_order=self.date_order,
+            sieve=sieve,
         )
 
     @field_validator("timezone", "file_timezone")
