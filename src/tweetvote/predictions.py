@@ -22,7 +22,9 @@ Tables = Mapping[str, pd.DataFrame]
 def classify(model: BaseEstimator, users: pd.DataFrame) -> pd.DataFrame:
     """A fitted classifier's camp and scores for each user, indexed like `users`."""
     score = getattr(model, "predict_proba", None) or model.decision_function
-    values = score(users) if len(users) else np.empty((0, len(model.classes_)))
+    chunk = 50_000  # users at once, whose tokens take about half a gigabyte
+    parts = [score(users.iloc[start : start + chunk]) for start in range(0, len(users), chunk)]
+    values = np.concatenate(parts) if parts else np.empty((0, len(model.classes_)))
     scores = pd.DataFrame(values, users.index, model.classes_, dtype=float)
     camp = scores.dropna().idxmax(axis=1).astype("str")
     return scores.add_prefix("score_").assign(camp=camp)
