@@ -13,7 +13,8 @@ def user_table(posts: pd.DataFrame, dataset: str | None = None) -> pd.DataFrame:
     user reposted; `reposted`, the accounts that wrote those.
     """
     if dataset is not None:
-        posts = posts[(posts["dataset"] == dataset).groupby(posts["author"]).transform("any")]
+        is_member = (posts["dataset"] == dataset).groupby(posts["author"], dropna=False)
+        posts = posts[is_member.transform("any")]
     optional = {name: posts.get(name) for name in ("bio", "reposted_author")}
     frame = pl.from_pandas(
         posts[["author", "text", "is_repost"]].assign(**optional),
