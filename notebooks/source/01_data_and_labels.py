@@ -33,7 +33,7 @@ camps = list(study.camps)
 # All files are read into one table, in which a post counts once however often it was collected. The
 # study's dates, filters and list of excluded accounts then narrow it.
 #
-# The paper began with 29.5 million posts, most of them about other things. So if the study has
+# A collection can hold many millions of posts about other things. So if the study has
 # keywords, the files stream through a sieve. It holds on to the posts with a keyword or a seed, and
 # to the other posts of anyone who uses a seed.
 
@@ -166,8 +166,8 @@ if (shift := audited["shift"].abs().max()) > 0:
     work.say(f"Dropping a single seed moves a counted share by up to {100 * shift:.1f} points.")
 
 # %% [markdown]
-# Other hashtags may keep company with one camp's seeds far more often than chance would have it. They
-# are proposals only: a hashtag becomes a seed when you add it to the study file.
+# Other hashtags may keep company with one camp's seeds far more often than chance would have it.
+# They are proposals only: a hashtag becomes a seed when you add it to the study file.
 
 # %%
 proposals = audit.propose_seeds(posts, study.seeds)
