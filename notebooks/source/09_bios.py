@@ -164,7 +164,8 @@ round(float(placed.by_fit[0][camps[0]].corr(placed.by_fit[1][camps[0]])), 2)
 # *Metric unfolding* turns each cosine into a distance, and then moves users and keywords about on a
 # plane until their distances match as well as they can. It is not told which keywords belong
 # together. The source takes the first dimension as its scale. Since no bio is very close to any one
-# word, users tend to form a ring around the keywords: read a user's direction, not their distance.
+# word, either the users or the keywords tend to form a ring around the others: read directions,
+# not distances.
 
 # %%
 unfolded = bios.unfold(placed.cosines, corpus.keywords["camp"])
@@ -176,7 +177,8 @@ work.figure("bios_map", figure, f"{caption} The distances are off by {unfolded.s
 # ## Partisan words that are not keywords
 #
 # Words can be scored just as bios are. These are the common ones that carry a camp's association to
-# users who never name it.
+# users who never name it. A compound emoji counts as its parts: the rainbow flag, for one, is a
+# white flag and a rainbow.
 
 # %%
 words = space.partisan_words(15, study.tokenizer.seeds, study.public_accounts.names())
@@ -222,7 +224,7 @@ work.table("bios_coverage", reach, "The users whom each method can place, out of
 # %% [markdown]
 # Each method is scored on the held-out users that it covers. These differ, so the last column gives
 # the bios' AUC on the same users. The network is not scored against reposts, since it is made of
-# them.
+# them. The seeds flatter the tweet classifier, which reads the very posts that held them.
 
 # %%
 parts = {name: validation.compare(methods, behaviour.halves(c)[1]) for name, c in checks.items()}

@@ -227,7 +227,7 @@ def test_settings():
 def test_figures_name_every_keyword_and_word(space):
     found = bios.unfold(space.place_bios().cosines, space.corpus.keywords["camp"])
     figure = plots.unfolding(found.users, found.keywords, planted()[1])
-    assert {text.get_text() for text in figure.axes[0].texts} == {f"{c}party" for c in CAMPS}
+    assert {text.get_text() for text in figure.axes[1].texts} == {f"{c}party" for c in CAMPS}
     words = space.partisan_words(3)
     figure = plots.partisan_words(words, CAMPS)
     assert {t.get_text() for a in figure.axes for t in a.get_yticklabels()} == set(words["word"])

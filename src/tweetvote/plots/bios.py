@@ -77,9 +77,9 @@ def _name_at_edge(axes: Axes, keywords: pd.DataFrame, x: float, align: str) -> N
     heights = np.linspace(0, 1, len(keywords) + 2)[1:-1]
     line = {"arrowstyle": "-", "color": RULE, "lw": 0.6, "relpos": (align == "right", 0.5)}
     for y, (word, row) in zip(heights, keywords.sort_values(XY[1]).iterrows(), strict=True):
-        name, place = wrap(str(word), 1.1, max_lines=1), (row[XY[0]], row[XY[1]])
+        name, place = wrap(str(word), 1.1, 1, size=7.5), (row[XY[0]], row[XY[1]])
         style = {"color": row["colour"], "ha": align, "va": "center", "arrowprops": line}
-        axes.annotate(name, place, (x, y), textcoords="axes fraction", zorder=2, **style)
+        axes.annotate(name, place, (x, y), textcoords="axes fraction", size=7.5, zorder=2, **style)
 
 
 def partisan_words(table: pd.DataFrame, camps: Sequence[str], font: FontFile = None) -> Figure:
