@@ -79,6 +79,15 @@ work.table("table3_usage", usage, "Table 3. What each data set is used for.")
 # | [06 Topic coherence](06_topic_coherence.ipynb) | How many topics are there? | Figure B |
 # | [07 Topics](07_topics.ipynb) | What does each side talk about? | Figures 4-7, Tables A1 and A2 |
 # | [08 Replication](08_replication.ipynb) | Which of the paper's claims hold? | The verdicts |
+#
+# Four more notebooks follow related studies. Each runs if the study file has its table.
+#
+# | Notebook | Question | After |
+# |---|---|---|
+# | [09 Bios](09_bios.ipynb) | What does a self-description give away? | Wu and others |
+# | [10 Candidates' language](10_candidate_language.ipynb) | Do words and ties tell who wins? | Livne and others |
+# | [11 District forecasts](11_district_forecast.ipynb) | Can posts forecast a seat? | Huberty |
+# | [12 Engagement](12_engagement.ipynb) | What earns reposts and likes? | "Politics on Twitter" |
 
 # %% [markdown]
 # ## What this cannot show

@@ -175,4 +175,4 @@ answer = 28_168 / (28_168 + 11_686)
 check(answer, 0.71)
 
 # %% [markdown] tags=["lesson"]
-# That completes the paper. Back to the [overview](00_overview.ipynb).
+# That completes the paper. Next, the first of four related studies: [09 Bios](09_bios.ipynb).
