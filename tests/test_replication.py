@@ -48,5 +48,5 @@ def test_the_papers_own_numbers_support_its_claims():
 
 def test_time_sensitivity():
     methods = pd.DataFrame({"method": ["TVB", "LDA by VB", "LDA by Gibbs"], "average": [2, 1, 3]})
-    methods = methods.assign(npmi=0, average_high=methods["average"] + 0.5)
+    methods = methods.assign(npmi=0, mixing=0, average_high=methods["average"] + 0.5)
     assert [each.verdict for each in replication.time_sensitivity(methods)] == [HOLDS, FAILS]

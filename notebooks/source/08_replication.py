@@ -76,7 +76,8 @@ verdicts = [
 #
 # The claims about topics need a corpus of the paper's size, so their evidence always comes from the
 # real tweets of 2020. A curve rises or falls if its rank correlation with K passes one half in both
-# communities. TVB leads if its average coherence is significantly higher.
+# communities; ours come from Gibbs sampling and our own word vectors, and the paper's did not. TVB
+# leads if its average coherence is significantly higher.
 
 
 # %%

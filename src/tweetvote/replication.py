@@ -100,7 +100,7 @@ def coherence_curves(curves: pd.DataFrame) -> list[Verdict]:
 def time_sensitivity(methods: pd.DataFrame) -> list[Verdict]:
     """TVB's average coherence against each plain LDA's, pooled over the communities."""
     rows = methods.assign(margin=methods["average_high"] - methods["average"]).groupby("method")
-    pooled = rows[["average", "npmi"]].mean()
+    pooled = rows[["average", "npmi", "mixing"]].mean()
     margins = rows["margin"].agg(lambda margin: np.linalg.norm(margin) / len(margin))
     verdicts = []
     for rival in ("LDA by VB", "LDA by Gibbs"):
@@ -111,7 +111,8 @@ def time_sensitivity(methods: pd.DataFrame) -> list[Verdict]:
                 f"TVB's topics are more coherent than those of {rival}",
                 _verdict(holds=gap["average"] > margin, fails=gap["average"] < -margin),
                 f"TVB's lead is {gap['average']:.3f} ± {margin:.3f} by word vectors, "
-                f"{gap['npmi']:.3f} by NPMI",
+                f"{gap['npmi']:.3f} by NPMI; mixing degree {pooled.loc['TVB', 'mixing']:.2f} "
+                f"against {pooled.loc[rival, 'mixing']:.2f} (lower is better)",
             )
         )
     return verdicts

@@ -107,7 +107,9 @@ def test_what_gets_passed_around_is_safe(folder):
 def test_the_saved_classifier_applies_to_a_later_wave(folder, command, invent):
     wave = invent(TAGS, 30, seed=1)
     wave.to_parquet(folder / "wave.parquet")
-    command("classify", "data/wahl/classifier.json.gz", "wave.parquet", "--to", "wave.csv", cwd=folder)
+    command(
+        "classify", "data/wahl/classifier.json.gz", "wave.parquet", "--to", "wave.csv", cwd=folder
+    )
     found = pd.read_csv(folder / "wave.csv", index_col="author")["camp"].str.removeprefix("'")
     assert (found == wave.groupby("author")["truth"].first().map(CAMPS.__getitem__)).mean() > 0.85
 

@@ -1,6 +1,6 @@
 """Fitted topics as readers see them: words, word clouds and trends."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
