@@ -136,10 +136,14 @@ if study.paper:
 # %%
 shown = ["truth", "classifier", "n", "accuracy", "kappa", "auc", "paper_accuracy", "paper_kappa"]
 work.table("table7_validation", table7, "Table 7. The classifiers against outside truth.", shown)
+
+# %%
 for row in table7[table7["classifier"] == RECOMMENDED].itertuples():
+    is_weak = row.kappa_high < 0.4  # the usual lower end of moderate agreement
     work.finding(
         f"Against {row.truth} ({row.n:,} users), the recommended classifier has a kappa of "
         f"{row.kappa:.2f} ({row.kappa_low:.2f} to {row.kappa_high:.2f}); 0 is chance and 1 perfect."
+        + (" That is too weak: the shares do not hold for users like these." if is_weak else "")
     )
 if table7.empty:
     work.finding("The classifier has not been checked against raters or other outside truth.")

@@ -256,7 +256,7 @@ if settings.comments:
     subreddit = behaviour.usable({"": subreddit}, moved.cosines.index, camps)[""]
     learning, testing = behaviour.halves(subreddit)
 else:
-    work.say("Skipped: the study file names no `bios.comments`.")
+    work.say("Skipped: the study file names no “bios.comments”.")
 
 # %%
 if settings.comments:

@@ -237,7 +237,7 @@ if settings.follows:
     density = language.by_group(follows, circles, "density", highest=1)
     work.table("language_density", density, f"Density of ties ({settings.ties}).")
 else:
-    work.say("Skipped: the study file names no graph under `candidates.follows`.")
+    work.say("Skipped: the study file names no graph under “candidates.follows”.")
 
 # %%
 if settings.follows:

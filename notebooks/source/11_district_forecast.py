@@ -301,7 +301,7 @@ if settings.published:
     if theirs.empty:
         work.say("They cannot be tested here: none is for a race with a result and a predecessor.")
 else:
-    work.say("Skipped: the study file names no `forecast.published`.")
+    work.say("Skipped: the study file names no “forecast.published”.")
 
 # %% [markdown]
 # Huberty's own verdict was sober. His ensembles beat the incumbent party when they looked back at

@@ -93,7 +93,7 @@ if settings.sentiment == VADER and study.language != "english":
 # %%
 coded = inputs.read_coded(settings.coded.path(), study.encoding) if settings.coded else None
 if coded is None:
-    work.say("Skipped: the study file names no coded texts under `engagement.coded`.")
+    work.say("Skipped: the study file names no coded texts under “engagement.coded”.")
 else:
     accuracy = areas.score_areas(coded, study.tokenizer, settings.min_confidence, study.seed)
     work.table("engagement_area_accuracy", accuracy, "Policy areas of held-out coded texts.")

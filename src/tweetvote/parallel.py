@@ -1,6 +1,7 @@
 """Running independent jobs on all cores, or on a cluster."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from importlib.util import find_spec
 from typing import Any, TypeVar
 
@@ -19,7 +20,8 @@ def run_all(
     """`function(*job)` for each job, in order. Ask for `threads` if it releases the GIL."""
     workers = Parallel(-1, prefer="threads" if threads else None, return_as="generator")
     with threadpool_limits(1):  # sums split over threads round differently
-        results = workers(delayed(_on_one_thread)(function, *job) for job in jobs)
+        # Passed as arguments, the data would be parked on Dask's workers, and lost with one.
+        results = workers(delayed(partial(_on_one_thread, function, *job))() for job in jobs)
         return list(progress(results, label, len(jobs)))
 
 

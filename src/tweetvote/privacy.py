@@ -18,5 +18,5 @@ def publishable(tokens: Tokens, public_accounts: Iterable[str] = ()) -> pd.Index
     is_mention = tokens.terms.str.startswith(("@", "u/"))
     names = tokens.spellings.str.replace(r"^(?:[@#]|u/)", "", regex=True)
     mentions = uses[is_mention].groupby(names[is_mention]).sum()
-    names_someone = is_mention | (names.map(mentions) >= uses)
+    names_someone = is_mention | (names.map(mentions).astype(float) >= uses)
     return tokens.terms[~names_someone | names.isin(public)]

@@ -97,7 +97,7 @@ def test_what_gets_passed_around_is_safe(folder):
     assert str(folder.parent) not in prose
     assert "nutzer0" not in prose
     for path in (folder / "figures/wahl").glob("*.tex"):
-        assert not re.search(r"\\input|\$x|nutzer0", path.read_text("utf-8"))
+        assert not re.search(r"\\input|(?<!\\)\$|nutzer0", path.read_text("utf-8"))
     for path in folder.glob("*/wahl/*.csv"):
         cells = pd.read_csv(path, header=None, dtype=str).stack()
         assert not cells.str.startswith("=").any()

@@ -15,8 +15,6 @@ from tweetvote.runner import display
 from tweetvote.runner.folders import Folders
 from tweetvote.study.values import checksum
 
-_UNSAFE = re.compile(r"[\W_]+")
-
 
 class Workspace:
     """The files of one study, as one notebook sees them."""
@@ -48,7 +46,7 @@ class Workspace:
 
     def write(self, file: str, content: bytes | str) -> None:
         """Keep any other file in the working folder."""
-        self._write(self._folders.data, file, content)
+        self._write(self._folders.data / file, content)
 
     def table(
         self,
@@ -60,11 +58,12 @@ class Workspace:
         show: bool = True,
     ) -> None:
         """Publish a table. The CSV has all columns; the page and the LaTeX have `columns`."""
+        name = _file_stem(name)
         self.save(name, tables.flat(frame))
         if len(frame):
             latex = tables.to_latex(tables.readable(frame, columns), self._marked(caption))
-            self._write(self._folders.figures, f"{name}.csv", self._csv(frame))
-            self._write(self._folders.figures, f"{name}.tex", latex)
+            self._write(self._folders.figures / f"{name}.csv", self._csv(frame))
+            self._write(self._folders.figures / f"{name}.tex", latex)
         if show:
             self.show(frame, caption, columns)
 
@@ -72,7 +71,7 @@ class Workspace:
         """Publish a figure as PNG and PDF. The caption is also its alternative text."""
         images = {kind: render(figure, kind, note=self._note) for kind in ("png", "pdf")}
         for kind, image in images.items():
-            self._write(self._folders.figures, f"{name}.{kind}", image)
+            self._write(self._folders.figures / f"{_file_stem(name)}.{kind}", image)
         display.image(images["png"], self._marked(caption))
 
     def show(
@@ -106,12 +105,15 @@ class Workspace:
     def _csv(self, frame: pd.DataFrame) -> str:
         return tables.to_csv(frame.assign(simulated=True) if self._note else frame)
 
-    def _write(self, folder: Path, file: str, content: bytes | str) -> None:
-        stem, _, kind = file.rpartition(".")  # the stem may hold a camp's or a column's name
-        path = folder / f"{_UNSAFE.sub('_', stem)[:70].strip('_')}.{kind}"
+    def _write(self, path: Path, content: bytes | str) -> None:
         content = content.encode() if isinstance(content, str) else content
         self._folders.write(path, content, self._notebook)
         self._note_file(path, hashlib.sha256(content).hexdigest())
 
     def _note_file(self, path: Path, digest: str) -> None:
         self._files[path.relative_to(self._folders.out).as_posix()] = digest
+
+
+def _file_stem(name: str) -> str:
+    """A result's name may hold a camp's or a column's, and so any character."""
+    return re.sub(r"[\W_]+", "_", name)[:70].strip("_")
