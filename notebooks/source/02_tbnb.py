@@ -24,6 +24,7 @@ import pandas as pd
 from tweetvote import paper
 from tweetvote.notebook import start
 from tweetvote.privacy import publishable
+from tweetvote.stance import TBNBPlus
 from tweetvote.topics.display import describe, leans
 from tweetvote.users import seed_camps, user_table
 
@@ -169,7 +170,8 @@ words = describe(tbnb.centroids_[:, public], tokens.spellings[tbnb.vocabulary_[p
 # %%
 topics = leans(pd.DataFrame(tbnb.post_count_, columns=tbnb.classes_)[list(study.camps)])
 topics = topics.assign(words=words).sort_values("posts", ascending=False, kind="stable")
-topics.index = pd.RangeIndex(1, len(topics) + 1, name="topic")
+number = pd.Series(range(1, len(topics) + 1), topics.index, name="topic")
+topics = topics.set_index(number)
 work.table("table5_tbnb_topics", topics, "Table 5. TBNB's topics and each one's lean.")
 
 # %%
@@ -180,11 +182,27 @@ if study.paper:
     )
 
 # %% [markdown]
+# ## Our variant, TBNB+
+#
+# Two things make TBNB's tables shaky: each rests on only a part of the posts, and one prolific user
+# can fill it. TBNB+ keeps the topics, gives prolific users less say, and pulls each table toward
+# the camp's table over all topics. It can still be read by topic: these words bring each camp the
+# most evidence there. Where the rows look alike, the topics add little to one pooled table.
+
+# %%
+telling = TBNBPlus(study.tbnb).fit(users, truth).top_words(50)
+telling = telling[telling["word"].isin(tbnb.vocabulary_[public]) & (telling["weight"] > 0)]
+spelt = (
+    telling["word"].map(tokens.spellings).groupby([telling["topic"].map(number), telling["camp"]])
+)
+telling = spelt.agg(lambda words: ", ".join(words[:8])).to_frame("words")
+work.table("tbnb_plus_words", telling, "The words that TBNB+ weighs most, in Table 5's topics.")
+
+# %% [markdown]
 # ## What this does not show
 #
-# These few topics are the classifier's tool, and too coarse to describe a campaign. Nor does a
-# table for each topic come free: each rests on only a part of the posts, so it is noisier than one
-# pooled table. Whether the trade pays is measured next.
+# These few topics are the classifier's tool, and too coarse to describe a campaign. Nor have we
+# shown that a table for each topic beats one pooled table. That is measured next.
 
 # %% [markdown] tags=["lesson"]
 # These are TBNB's topics on the real tweets of 2020.
