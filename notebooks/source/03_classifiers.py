@@ -143,7 +143,7 @@ best = table4.loc[RECOMMENDED]
 transfer = f"{best['transfer_balanced_accuracy']:.0%}" if best["transfer_n"] > 0 else "unmeasured"
 work.finding(
     f"On {len(users):,} labelled users, our recommended classifier has a balanced accuracy of "
-    f"{best['balanced_accuracy']:.0%} (the paper's TBNB: "
+    f"{best['balanced_accuracy']:.0%} (TBNB: "
     f"{table4.loc['TBNB', 'balanced_accuracy']:.0%}; guessing: {1 / len(camps):.0%}). On posts "
     f"without a seed, which is all that unseen users have, it is {transfer}."
 )

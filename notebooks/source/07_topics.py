@@ -28,7 +28,7 @@ from tweetvote.topics import display, selection
 
 study, work = start("07", STUDY, OUT, SET)
 posts, weights, camps = work.load("community_posts"), work.load("topic_words"), list(study.camps)
-components = {camp: weights.loc[camp, "weight"].unstack() for camp in camps}
+components = {camp: weights["weight"].xs(camp).unstack() for camp in camps}
 
 # %% [markdown]
 # ## The topics

@@ -57,6 +57,7 @@ def folder(tmp_path_factory, posts, command):
     write_study(folder, posts)
     done = command("run", folder / "wahl.toml", "--out", folder, cwd=folder.parent)
     assert not re.search("Warning|ERROR", done.stderr)
+    assert not any(b'"stderr"' in path.read_bytes() for path in folder.rglob("*.ipynb"))
     return folder
 
 
