@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import html
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -82,8 +83,10 @@ def site_files(folder: Path) -> dict[str, str]:
                 kind = "slide" if cell.source.startswith("#") else "subslide"
                 cell.metadata["slideshow"] = {"slide_type": kind}
             for output in cell.get("outputs", []):
-                if "image/png" in output.get("data", {}):  # nbconvert looks for it here
-                    output.metadata["alt"] = output.data["text/plain"]
+                if png := output.get("data", {}).pop("image/png", None):  # nbconvert drops the alt
+                    alt, source = html.escape(output.data["text/plain"]), "".join(png.split())
+                    image = f'<img alt="{alt}" src="data:image/png;base64,{source}">'
+                    output.data["text/html"] = image
         pages[f"{path.stem}.html"] = HTMLExporter().from_notebook_node(notebook)[0]
         pages.setdefault("index.html", pages[f"{path.stem}.html"])
         if path.stem == SLIDES:
