@@ -40,10 +40,10 @@ def classify_authors(model: BaseEstimator, posts: pd.DataFrame) -> pd.DataFrame:
 
 def sizes(posts: pd.DataFrame, unseen: pd.DataFrame) -> pd.DataFrame:
     """Table 6 for one classifier: each community's unseen users and their posts."""
-    camp = unseen.dropna().idxmax(axis=1).reindex(unseen.index).fillna("unclassified")
+    camp = shares.decide(unseen, threshold=0)
     n_posts = posts.loc[posts["dataset"] == "unseen", "author"].value_counts()
     users = pd.DataFrame({"posts": n_posts, "undecided": shares.decide(unseen) == "undecided"})
-    groups = users.groupby(camp.rename("camp"))
+    groups = users.groupby(camp)
     rows = pd.Index([*unseen.columns, *{"unclassified"} & set(camp)], name="camp")
     table = groups.agg(
         users=("posts", "size"), posts=("posts", "sum"), undecided=("undecided", "sum")
