@@ -52,6 +52,14 @@ def test_r2_is_scikit_learns_and_its_interval_counts_authors():
     assert prediction.compare(guesses, truth, pd.Series(["ann"] * 200), "near").r2_low.isna().all()
 
 
+def test_the_overview_describes_each_side_of_the_split():
+    days = pd.Series(pd.date_range("2016-01-01", periods=4))
+    posts = pd.DataFrame({"author": list("aaab"), "reposts": [9, 1, 2, 4], "likes": [9, 3, 5, 9]})
+    table = inputs.overview(posts[1:], days, pd.Series([False, True, True], [1, 2, 3]))
+    assert table.loc["Later"].tolist() == [days[2].date(), days[3].date(), 2, 2, 3, 7]
+    assert table.loc["Earlier", "posts"] == 1
+
+
 def test_importance_is_twice_a_familys_share_of_the_variance():
     rng = np.random.default_rng(0)
     X = pd.DataFrame(rng.normal(size=(5000, 4)), columns=["noise", "past a", "past b", "hour"])
@@ -106,7 +114,7 @@ def test_planted_signs_are_found_from_the_texts():
     democrat, republican = likes.loc["Sentiment, +1"].itertuples()
     assert democrat.effect_high < 0 < republican.effect_low
     assert np.corrcoef(described["hashtags"], np.log1p(posts["likes"]))[0, 1] < 0  # if pooled
-    figure = plots.effects(table, effects.parties_of(posts))
+    figure = plots.effects(table.query("kind == 'content'"), effects.parties_of(posts))
     assert [text.get_text() for text in figure.legends[0].texts] == ["Democrat", "Republican"]
 
 

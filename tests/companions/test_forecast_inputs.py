@@ -61,6 +61,11 @@ def test_shares_baselines_and_rules_by_hand(tmp_path):
     np.testing.assert_allclose(later["held"], [1, 0, 1, nan, nan, nan])
     other = races.OTHER_PARTIES
     assert later["left_out"].dropna().to_dict() == {"CO-4": other, "CO-5": other}
+    assert races.tally(table).to_dict("index") == {
+        "kept": {"2010": 2, "2012": 4},
+        other: {"2010": 0, "2012": 2},
+        races.UNCONTESTED: {"2010": 1, "2012": 0},
+    }
 
 
 def test_the_third_rule_and_too_few_races(tmp_path):
@@ -141,6 +146,7 @@ def test_names_become_roles(tmp_path):
         ["CO-3", "democrat_role s plan beats republican_role says"],
         ["CO-3", "republican_role meets president_role and democrat_role"],
     ]
+    assert mentions.show_roles("green_party_role meets") == "[green party] meets"
 
 
 def test_own_posts_go_to_their_authors_race(tmp_path):

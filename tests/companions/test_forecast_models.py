@@ -110,6 +110,13 @@ def test_a_forecast_sees_neither_results_nor_later_posts(planted):
     assert not np.allclose(daily[first], daily.iloc[:, -1])
 
 
+def test_the_svm_sits_out_where_races_are_too_many(planted, monkeypatch):
+    posts, train, _, model = planted
+    monkeypatch.setattr(models, "MAX_SVM_RACES", len(train) - 1)
+    fewer = fit_both(posts, train).ensemble.weights_
+    assert list(model.ensemble.weights_.index.difference(fewer.index)) == ["SVM"]
+
+
 def test_a_line_needs_previous_shares(planted):
     train = planted[1].assign(previous_share=np.nan)
     assert models.fit_history(train, ["previous_share"]) is None

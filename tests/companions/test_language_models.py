@@ -142,7 +142,8 @@ def test_a_faulty_table_is_explained(tmp_path, text, cause):
 
 def test_follows_ignore_repeats_loops_and_strangers(tmp_path):
     path = written(tmp_path, "source,target\n@A,b\na,b\nb,b\nc,a\n")
-    assert language.read_follows(path, pd.Index(["a", "b"])).to_numpy().tolist() == [[0, 1], [0, 0]]
+    follows = language.read_follows(path, pd.Index(["a", "b", "d"]))
+    assert (list(follows), list(follows.edges)) == (["a", "b", "d"], [("a", "b")])
     with pytest.raises(InputError, match="no two candidates"):
         language.read_follows(path, pd.Index(["b", "c"]))
 

@@ -65,10 +65,10 @@ def test_the_scale_finds_the_planted_ideology_also_within_parties(demo):
 
 def test_the_planted_faction_is_the_most_cohesive_and_the_densest(demo):
     groups = {name: demo.groups[name] for name in [*PARTIES, FACTION]}
-    cohesion = language.by_group(language.symmetric_kl(demo.models.candidates()), groups, "kl")
-    density = language.by_group(demo.follows, groups, "density")
-    assert cohesion["kl"].idxmin() == density["density"].idxmax() == FACTION
-    assert cohesion["kl"].idxmax() == density["density"].idxmin() == "All candidates"
+    cohesion = language.cohesion(demo.models.candidates(), groups)
+    density = language.density(demo.follows, groups)
+    assert cohesion["divergence"].idxmin() == density["density"].idxmax() == FACTION
+    assert cohesion["divergence"].idxmax() == density["density"].idxmin() == "All candidates"
 
 
 def test_ties_coming_in_reveal_the_planted_quality(demo):

@@ -4,6 +4,8 @@ import pytest
 from sklearn.metrics import brier_score_loss
 
 from tweetvote.companions import winners
+from tweetvote.errors import InputError
+from tweetvote.plots import language as plots
 
 
 def races(n=200, seed=0):
@@ -31,6 +33,8 @@ def test_a_planted_effect_is_found_and_noise_is_not():
     assert table.loc["background + content", "gain_low"] <= 0
     assert table.loc["ties", "weight"] > 5 * abs(table.loc["noise", "weight"])
     assert "same party" not in table.index
+    gains = plots.winners(table.loc[["background", winners.FULL]]).axes[1].lines[0].get_xdata()
+    np.testing.assert_allclose(gains, [np.nan, 100 * table.loc[winners.FULL, "gain"]])
     assert f"structure {table.loc[winners.FULL, 'accuracy']:.0%}" in winners.summary(
         table, contenders
     )
@@ -40,9 +44,12 @@ def test_no_chance_depends_on_the_outcome_of_its_own_race():
     families, contenders = races(30)
     ties, race = families["structure"].to_numpy(), contenders["race"].to_numpy()
     won = contenders["won"].to_numpy(int)
-    before = winners.held_out(ties, won, race)
+    models = {"ties": np.array([True])}
+    before = winners.held_out(ties, models, won, race)["ties"]
     for changed in (0, 7, 29):
-        after = winners.held_out(ties, np.where(race == changed, 1 - won, won), race)
+        after = winners.held_out(ties, models, np.where(race == changed, 1 - won, won), race)[
+            "ties"
+        ]
         assert np.array_equal(before[race == changed], after[race == changed])
         assert not np.allclose(before, after)
 
@@ -73,6 +80,8 @@ def test_without_any_background_the_rest_is_still_tested():
     table = winners.compare(families, contenders)
     assert table.loc["background", "accuracy"] == 0.5
     assert table.loc["background + structure", "accuracy"] > 0.6
+    with pytest.raises(InputError, match="No variable differs"):
+        winners.compare({"background": families["background"]}, contenders)
 
 
 def test_activity_is_counted_by_hand():

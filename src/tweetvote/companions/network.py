@@ -1,4 +1,4 @@
-"""Who is central among the candidates. `follows` is square, and true where row follows column."""
+"""Who is near to whom, and who is central. `follows` has a tie from follower to followed."""
 
 import networkx as nx
 import numpy as np
@@ -7,52 +7,65 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 MAX_ROUNDS = 10_000
+MAX_CANDIDATES = 2000  # for distances and the drawing, whose cost grows with the square
 
 
-def steps(follows: pd.DataFrame, *, directed: bool = False) -> pd.DataFrame:
-    """The length of the shortest path from row to column; infinite where there is none."""
-    lengths = csgraph.shortest_path(_ties(follows), directed=directed, unweighted=True)
-    return pd.DataFrame(lengths, follows.index, follows.index)
+def sample(candidates: pd.Index, seed: int = 0) -> pd.Index:
+    """All the candidates or, if they are too many to compare each with each, a random part."""
+    drawn = np.random.default_rng(seed).permutation(len(candidates))[:MAX_CANDIDATES]
+    return candidates[np.sort(drawn)]
 
 
-def centrality(follows: pd.DataFrame) -> pd.DataFrame:
+def steps(follows: nx.DiGraph, among: pd.Index) -> pd.DataFrame:
+    """The fewest ties, of either direction, between any two of `among`; infinite without a path."""
+    rows = pd.Index(follows).get_indexer(among)
+    lengths = csgraph.dijkstra(_ties(follows), directed=False, indices=rows)
+    return pd.DataFrame(lengths[:, rows], among, among)
+
+
+def centrality(follows: nx.DiGraph, seed: int = 0) -> pd.DataFrame:
     """Each candidate's degrees, closeness, PageRank, and HITS authority and hub scores."""
-    ties, outward = _ties(follows), steps(follows, directed=True).to_numpy()
+    ties, others = _ties(follows), sample(pd.RangeIndex(len(follows)), seed)
     authority, hub = _hits(ties)
     measures = {
         "in-degree": ties.sum(axis=0),
         "out-degree": ties.sum(axis=1),
-        "closeness in": _closeness(outward.T),
-        "closeness out": _closeness(outward),
-        "closeness both ways": _closeness(steps(follows).to_numpy()),
-        "PageRank": list(nx.pagerank(nx.DiGraph(ties), tol=1e-12, max_iter=MAX_ROUNDS).values()),
+        "closeness in": _closeness(ties, others),
+        "closeness out": _closeness(ties.T, others),
+        "closeness both ways": _closeness(ties.maximum(ties.T), others),
+        "PageRank": list(nx.pagerank(follows, tol=1e-12, max_iter=MAX_ROUNDS).values()),
         "HITS authority": authority,
         "HITS hub": hub,
     }
-    return pd.DataFrame(measures, follows.index)
+    return pd.DataFrame(measures, pd.Index(follows))
 
 
-def layout(follows: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
-    """Places x and y for the largest connected part, by a spring layout that knows no party."""
-    part = csgraph.connected_components(_ties(follows), directed=False)[1]
-    members = follows.index[part == np.bincount(part).argmax()]
-    graph = nx.Graph(_ties(follows.loc[members, members]))
-    places = np.array(list(nx.spring_layout(graph, seed=seed).values()))
+def layout(follows: nx.DiGraph, seed: int = 0) -> pd.DataFrame:
+    """Places x and y for the largest connected part, by a spring layout that knows no party.
+
+    Of too many candidates, those with the most ties are taken.
+    """
+    ties = _ties(follows)
+    rows = np.sort(np.argsort(-(ties + ties.T).sum(axis=0), kind="stable")[:MAX_CANDIDATES])
+    part = csgraph.connected_components(ties[rows][:, rows], directed=False)[1]
+    rows = rows[part == np.bincount(part).argmax()]
+    places = np.array(list(nx.spring_layout(nx.Graph(ties[rows][:, rows]), seed=seed).values()))
     # A few loosely tied candidates fly so far out that all others would shrink to a blot.
     radius = np.linalg.norm(places, axis=1, keepdims=True)
     rim = 1.15 * np.quantile(radius, 0.97)
-    return pd.DataFrame(places / np.maximum(radius, rim), members, ["x", "y"])
+    return pd.DataFrame(places / np.maximum(radius, rim), pd.Index(follows)[rows], ["x", "y"])
 
 
-def _ties(follows: pd.DataFrame) -> sparse.csr_array:
-    return sparse.csr_array(follows.to_numpy(float))
+def _ties(follows: nx.DiGraph) -> sparse.csr_array:
+    return nx.to_scipy_sparse_array(follows, dtype=float)
 
 
-def _closeness(lengths: np.ndarray) -> np.ndarray:
-    """1 / the mean distance to those reached, times the share reached (Wasserman and Faust)."""
-    reached = np.isfinite(lengths)
-    n_others, total = reached.sum(axis=1) - 1, lengths.sum(axis=1, where=reached)
-    return n_others**2 / (total.clip(1) * (len(lengths) - 1))
+def _closeness(ties: sparse.sparray, others: pd.Index) -> np.ndarray:
+    """1 / the mean steps from the `others` with a path, times their share (Wasserman and Faust)."""
+    lengths = csgraph.dijkstra(ties, indices=others)
+    has_path = np.isfinite(lengths) & (lengths > 0)
+    total, n_others = lengths.sum(axis=0, where=has_path), (lengths > 0).sum(axis=0)
+    return has_path.sum(axis=0) ** 2 / (total.clip(1) * n_others)
 
 
 def _hits(ties: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:

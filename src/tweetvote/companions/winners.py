@@ -11,8 +11,9 @@ from sklearn.model_selection import GroupKFold
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from tweetvote.errors import InputError
 from tweetvote.evaluation import N_RESAMPLES
-from tweetvote.parallel import run_all
+from tweetvote.progress import progress
 from tweetvote.text import HASHTAG, MENTION, URL, as_series
 
 N_FOLDS = 10
@@ -77,6 +78,8 @@ def compare(
     """
     variables = pd.concat(families, axis=1).reindex(contenders.index)
     variables = variables.loc[:, variables.nunique() > 1]
+    if variables.empty:
+        raise InputError("No variable differs between the candidates; add their posts or ties.")
     family, names = (variables.columns.get_level_values(level) for level in (0, 1))
     values, won = variables.to_numpy(float), contenders["won"].to_numpy(int)
     race = pd.factorize(contenders["race"], sort=True)[0]
@@ -86,28 +89,33 @@ def compare(
         if set(added) <= set(family):
             models[" + ".join([BACKGROUND, *added]), "combined"] = family.isin([BACKGROUND, *added])
     models["all variables", "combined"] = np.ones(len(names), bool)
-    jobs = [(values[:, chosen], won, race, seed) for chosen in models.values()]
-    chances = dict(zip(models, run_all(held_out, jobs, "Who wins", threads=True), strict=True))
 
-    chances = {(GUESS, "baseline"): np.full(len(won), won.mean())} | chances
+    chances = {(GUESS, "baseline"): np.full(len(won), won.mean())}
+    chances |= held_out(values, models, won, race, seed)
     table = score(chances, chances[BACKGROUND, "combined"], won, race)
-    for (kind, name), column in variables.items():
-        table.loc[(name, kind), "weight"] = (
-            _regression().fit(column.to_frame(), won)[-1].coef_[0, 0]
-        )
+    for (kind, name), column in zip(variables, _scaler().fit_transform(values).T, strict=True):
+        table.loc[(name, kind), "weight"] = _fitted(column[:, None], won).coef_[0, 0]
     return table.rename_axis(["model", "kind"]).reset_index("kind")
 
 
-def held_out(variables: np.ndarray, won: np.ndarray, race: np.ndarray, seed: int = 0) -> np.ndarray:
-    """Each candidate's chance of winning, by a model fitted to other races."""
-    chance = np.empty(len(won))
-    for train, test in GroupKFold(N_FOLDS, shuffle=True, random_state=seed).split(won, won, race):
-        if variables.size and np.ptp(won[train]):
-            model = _regression().fit(variables[train], won[train])
-            chance[test] = model.predict_proba(variables[test])[:, 1]
-        else:
-            chance[test] = won[train].mean()
-    return chance
+def held_out(
+    values: np.ndarray, models: Mapping, won: np.ndarray, race: np.ndarray, seed: int = 0
+) -> dict:
+    """Each candidate's chance of winning by each of `models`, fitted to other races.
+
+    A model is a mask of the columns of `values`.
+    """
+    chances = {name: np.empty(len(won)) for name in models}
+    folds = GroupKFold(N_FOLDS, shuffle=True, random_state=seed).split(won, won, race)
+    for train, test in progress(folds, "Who wins", N_FOLDS):
+        scaled = _scaler().fit(values[train]).transform(values)
+        for name, chosen in models.items():
+            if chosen.any() and np.ptp(won[train]):
+                regression = _fitted(scaled[train][:, chosen], won[train])
+                chances[name][test] = regression.predict_proba(scaled[test][:, chosen])[:, 1]
+            else:
+                chances[name][test] = won[train].mean()
+    return chances
 
 
 def score(
@@ -146,6 +154,10 @@ def summary(table: pd.DataFrame, contenders: pd.DataFrame) -> str:
     )
 
 
-def _regression() -> Pipeline:
+def _scaler() -> Pipeline:
     fill = SimpleImputer(strategy="median", keep_empty_features=True)
-    return make_pipeline(fill, StandardScaler(), LogisticRegression(C=1, max_iter=1000))
+    return make_pipeline(fill, StandardScaler())
+
+
+def _fitted(scaled: np.ndarray, won: np.ndarray) -> LogisticRegression:
+    return LogisticRegression(C=1, max_iter=1000).fit(scaled, won)

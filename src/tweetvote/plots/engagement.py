@@ -5,9 +5,10 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from tweetvote.plots.fonts import FontFile
+from tweetvote.plots.language import MARKERS
 from tweetvote.plots.style import INK, MUTED, add_key, camp_colour, canvas, grow, wrap
 
-MARKERS = "osD^vP"
+REFERENCES = {"weekday": ", against Monday", "area": ", against no area"}
 
 
 def scores(table: pd.DataFrame, font: FontFile = None) -> Figure:
@@ -23,8 +24,14 @@ def importance(table: pd.DataFrame, font: FontFile = None) -> Figure:
 
 
 def effects(table: pd.DataFrame, parties: list[str], font: FontFile = None) -> Figure:
-    """Rows of `effects.estimate`. The order of `parties` sets the colours."""
-    return _dots(table, "term", "effect", "Change in log(1 + count)", parties, font)
+    """Rows of `effects.estimate`, all of one kind. The order of `parties` sets the colours."""
+    kind = table["kind"].iloc[0]
+    if kind == "area":  # unlike weekdays, areas have no order of their own
+        means = table.groupby("term")["effect"].transform("mean")
+        table = table.loc[means.sort_values(ascending=False, kind="stable").index]
+    table = table.replace({"term": {"Sentiment, +1": "Sentiment, from 0 to 1"}})
+    label = f"Change in log(1 + count){REFERENCES.get(kind, '')}"
+    return _dots(table, "term", "effect", label, parties, font)
 
 
 def _dots(
@@ -45,6 +52,8 @@ def _dots(
         if linear_below:
             panels[0].set_xscale("symlog", linthresh=linear_below)
             panels[0].xaxis.set_major_formatter("{x:g}")
+        else:
+            panels[0].locator_params(axis="x", nbins=7, steps=[1, 2, 5, 10])
         key = {}
         for axes, target in zip(panels, targets, strict=True):
             for place, party in enumerate(drawn or [""]):

@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.cm import ScalarMappable
 from matplotlib.collections import PatchCollection
 from matplotlib.colors import LinearSegmentedColormap, Normalize
-from matplotlib.dates import AutoDateLocator, DateFormatter
+from matplotlib.dates import AutoDateLocator, num2date
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Rectangle
@@ -43,11 +43,12 @@ _COLOURS = LinearSegmentedColormap.from_list("", [camp_colour(1), "#e6e6e6", cam
 def scores(table: pd.DataFrame, font: FontFile = None) -> Figure:
     """A row for each forecast, and a panel for each measure that `table` has."""
     labels = {
-        "accuracy": "Winners named",
+        "accuracy": "Winners named (%)",
         "error": "Mean error (points)",
         "gain": "Gain on its baseline (points)",
         "local_gain": "Local gain (points)",
     }
+    table = table.assign(**100 * table.filter(like="accuracy"))
     figure = measures.scores(table, {key: labels[key] for key in labels if key in table}, font)
     figure.axes[0].set_ylabel("")
     for axes in figure.axes[-2:]:
@@ -67,7 +68,9 @@ def influence(table: pd.DataFrame, parties: Sequence[str], font: FontFile = None
         axes.set(xlabel="Influence on the forecast share (points)", ylim=(-0.7, len(values) - 0.3))
         axes.grid(axis="x")
         handles = [Patch(color=camp_colour(side)) for side in (1, 0)]
-        add_key(figure, handles, [f"Favours: {party}" for party in parties[::-1]], "upper")
+        add_key(
+            figure, handles, [f"Favours the {party} candidate" for party in parties[::-1]], "upper"
+        )
     return figure
 
 
@@ -83,15 +86,17 @@ def day_by_day(
         panels[0].set_ylabel(wrap(f"Forecast {party} share", 2.4))
         panels[0].yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         key = {"One race": Line2D([], [], color=RULE, linewidth=0.8)}
-        key["Our forecast, mean of races"] = panels[0].plot(days["mean_share"], color=INK)[0]
+        key["Our forecast (mean over races)"] = panels[0].plot(days["mean_share"], color=INK)[0]
         if is_scored:
             panels[1].plot(days["error"], color=INK)
-            key[baseline] = panels[1].plot(days["baseline_error"], "--", color=MUTED)[0]
+            key[f"Baseline: {baseline.lower()}"] = panels[1].plot(
+                days["baseline_error"], "--", color=MUTED
+            )[0]
             top = 1.1 * days[["error", "baseline_error"]].max(axis=None)
             panels[1].set(ylabel="Mean error (points)", ylim=(0, top))
             panels[1].grid(axis="y")
         panels[0].xaxis.set_major_locator(AutoDateLocator(minticks=2, maxticks=6))
-        panels[0].xaxis.set_major_formatter(DateFormatter("%d %b"))
+        panels[0].xaxis.set_major_formatter(lambda x, _: f"{num2date(x):%d %b}".lstrip("0"))
         add_key(figure, list(key.values()), list(key), "upper")
     return figure
 
@@ -125,15 +130,11 @@ def tile_map(share: pd.Series, is_wrong: pd.Series, party: str, font: FontFile =
             key["Wrong winner"] = axes.plot(*centres.T, "x", **cross)[0]
         axes.set(xlim=(-0.2, width), ylim=(height, 0), aspect="equal")
         axes.set_axis_off()
-        bar: dict = {
-            "location": "bottom",
-            "shrink": 0.45,
-            "aspect": 30,
-            "pad": 0.01,
-            "extend": "both",
-        }
+        bar: dict = {"location": "bottom", "shrink": 0.45, "aspect": 30, "pad": 0.035}
         label = wrap(f"Forecast {party} share", 4)
-        figure.colorbar(scale, ax=axes, label=label, format=PercentFormatter(1, 0), **bar)
+        figure.colorbar(
+            scale, ax=axes, label=label, format=PercentFormatter(1, 0), extend="both", **bar
+        )
         add_key(figure, list(key.values()), list(key), "upper")
     return figure
 

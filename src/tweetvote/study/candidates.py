@@ -17,5 +17,4 @@ class Candidates(Section):
     election_day: datetime.date | None = None
     parties: list[str] = []
     min_posts: PositiveInt = 10
-    n_terms: Annotated[int, Field(ge=10)] = 50_000
     smoothing: Annotated[float, Field(gt=0, lt=1)] = 0.001

@@ -1,4 +1,4 @@
-"""The [engagement] table of a study file."""
+"""The [engagement] table of a study file. docs/engagement.md explains its keys."""
 
 import datetime
 from typing import Annotated, Self
@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field, StringConstraints, model_validator
 from tweetvote.study.values import Files, OneOrMore, Section
 
 Word = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Model = Annotated[Word, AfterValidator(lambda name: "vader" if name.lower() == "vader" else name)]
 
 
 class Engagement(Section):
@@ -16,9 +17,7 @@ class Engagement(Section):
     coded: Files = Files()
     area_keywords: dict[Word, Annotated[OneOrMore[Word], Field(min_length=1)]] = {}
     min_confidence: Annotated[float, Field(ge=0, le=1)] = 0.5
-    sentiment: Annotated[Word, AfterValidator(lambda n: "vader" if n.lower() == "vader" else n)] = (
-        "vader"
-    )
+    sentiment: Model = "vader"
     start: datetime.date | None = None
     split: datetime.date | None = None
     layers: Annotated[int, Field(ge=1, le=10)] = 3

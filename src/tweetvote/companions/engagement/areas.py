@@ -77,9 +77,8 @@ def score_areas(
 ) -> pd.DataFrame:
     """Cross-validated on the coded texts: the share that each rule answers, and its accuracy."""
     texts, truth, parts = coded["text"], coded["area"], []
-    for train, test in StratifiedKFold(N_FOLDS, shuffle=True, random_state=seed).split(
-        texts, truth
-    ):
+    folds = StratifiedKFold(N_FOLDS, shuffle=True, random_state=seed)
+    for train, test in folds.split(texts, truth):
         classifier = AreaClassifier(tokenizer).fit(texts.iloc[train], truth.iloc[train])
         answers = {
             "Commonest area": truth.iloc[train].mode()[0],

@@ -73,6 +73,15 @@ def counted_posts(
     return posts
 
 
+def overview(posts: pd.DataFrame, days: pd.Series, is_test: pd.Series) -> pd.DataFrame:
+    """The days, posts, authors and median counts on each side of the split."""
+    period = is_test.map({False: "Earlier", True: "Later"}).rename("period")
+    sides = posts.assign(day=days.dt.date).groupby(period)
+    table = sides["day"].agg(first="min", last="max", posts="size")
+    medians = sides[TARGETS].median().add_prefix("median_")
+    return table.assign(authors=sides["author"].nunique()).join(medians)
+
+
 def split_by_time(
     days: pd.Series, start: datetime.date | None = None, split: datetime.date | None = None
 ) -> pd.Series:

@@ -59,9 +59,19 @@ def compare(
     """R² for each model and target, and the lead of `reference` over it, resampling the authors."""
     resampled = _Resampled(truth, authors)
     r2 = {name: resampled.r2(guess) for name, guess in predictions.items()}
-    tables = {name: _summary(truth, r2=r2[name], lead=r2[reference] - r2[name]) for name in r2}
-    tables[reference] = _summary(truth, r2=r2[reference])
+    tables = {name: _table(truth, r2=r2[name], lead=r2[reference] - r2[name]) for name in r2}
+    tables[reference] = _table(truth, r2=r2[reference])
     return pd.concat(tables, names=["model"])
+
+
+def summary(scores: pd.DataFrame, n_posts: int) -> str:
+    """The table of `compare` in two sentences, for the notebook's names of the models."""
+    r2 = scores["r2"].groupby("model").agg(lambda both: "{:z.2f} and {:z.2f}".format(*both))
+    stacked, single, mean = r2[["Stacking", "Boosting", "Author's mean"]]
+    return (
+        f"Stacking predicts the log reposts and likes of {n_posts:,} later posts with an R² of "
+        f"{stacked}. The same regressor unstacked has {single}, and the author's mean has {mean}."
+    )
 
 
 def importance(
@@ -74,7 +84,7 @@ def importance(
     names, resampled = list(family.unique()), _Resampled(truth, authors)
     jobs = [(model, features, family == name) for name in [None, *names]]
     whole, *rest = map(resampled.r2, run_all(_predict_shuffled, jobs, "Shuffling", threads=True))
-    tables = {name: _summary(truth, loss=whole - r2) for name, r2 in zip(names, rest, strict=True)}
+    tables = {name: _table(truth, loss=whole - r2) for name, r2 in zip(names, rest, strict=True)}
     names.sort(key=lambda name: -tables[name]["loss"].mean())
     return pd.concat({name: tables[name] for name in names}, names=["feature"])
 
@@ -106,7 +116,7 @@ class _Resampled:
         return self.weights @ values.groupby(self.cluster).sum().to_numpy()
 
 
-def _summary(truth: pd.DataFrame, **measures: np.ndarray) -> pd.DataFrame:
+def _table(truth: pd.DataFrame, **measures: np.ndarray) -> pd.DataFrame:
     columns: dict[str, np.ndarray] = {}
     for name, values in measures.items():
         low, high = pd.DataFrame(values[1:]).quantile([0.025, 0.975]).to_numpy()

@@ -13,6 +13,8 @@ from tweetvote.companions.forecast.races import RACE
 from tweetvote.errors import InputError
 from tweetvote.tokens import Tokenizer
 
+RAREST = 0.01
+
 # A post's weight, given how far the campaign has gone, from 0 to 1.
 WEIGHTINGS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "uniform": np.ones_like,
@@ -44,10 +46,10 @@ class Bigrams:
         names = (first + " " + second).rename("bigram")
         return cls(posts.set_index(RACE)[["day", "progress"]], counts, names)
 
-    def filtered(self, races: pd.Index, rarest: float = 0.01, most: int = 2000) -> Self:
-        """Drop bigrams that under `rarest` of `races` have, or lack; keep `most` at most."""
+    def filtered(self, races: pd.Index, most: int = 2000) -> Self:
+        """Drop bigrams that under 1% of `races` have, or lack; keep `most` at most."""
         n_races = (self._totals(races, np.ones(len(self.posts))) > 0).sum(axis=0)
-        is_usable = np.minimum(n_races, len(races) - n_races) >= max(rarest * len(races), 1)
+        is_usable = np.minimum(n_races, len(races) - n_races) >= max(RAREST * len(races), 1)
         ranked = np.argsort(-n_races, kind="stable")
         chosen = np.sort(ranked[is_usable[ranked]][:most])
         if not len(chosen):

@@ -18,7 +18,7 @@ from sklearn.ensemble import (
     RandomForestRegressor,
 )
 from sklearn.linear_model import Lasso, LogisticRegression, RidgeCV
-from sklearn.model_selection import KFold, StratifiedKFold
+from sklearn.model_selection import KFold, StratifiedKFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, SVR
@@ -95,10 +95,9 @@ class SuperLearner(BaseEstimator):
 
 
 def _out_of_fold(learner: BaseEstimator, X: np.ndarray, y: np.ndarray, folds: list) -> np.ndarray:
-    predictions = np.empty(len(y))
-    for train, test in folds:
-        predictions[test] = _predict(clone(learner).fit(X[train], y[train]), X[test])
-    return predictions
+    if is_classifier(learner):
+        return cross_val_predict(learner, X, y, cv=folds, method="predict_proba")[:, 1]
+    return cross_val_predict(learner, X, y, cv=folds)
 
 
 def _predict(learner: Any, X: ArrayLike) -> np.ndarray:

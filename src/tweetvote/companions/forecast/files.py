@@ -9,7 +9,7 @@ import pandas as pd
 from tweetvote.errors import InputError
 from tweetvote.posts import account_name, read_table
 
-_YES, _NO = ("true", "yes", "y", "1", "1.0"), ("false", "no", "n", "0", "0.0")
+_YES, _NO = ("true", "t", "yes", "y", "1", "1.0"), ("false", "f", "no", "n", "0", "0.0")
 _COUNT = r"\d+|\d{1,3}([,. '\u00a0]\d{3})+"
 
 

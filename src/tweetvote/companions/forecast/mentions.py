@@ -92,6 +92,11 @@ def with_roles(
     return posts[[*RACE, "day", "progress"]].assign(text=text.str.strip_chars().to_pandas())
 
 
+def show_roles(bigram: str) -> str:
+    """A bigram as readers see it: "rep democrat_role" becomes "rep [democrat]"."""
+    return re.sub(rf"(\S+){ROLE_MARK}\b", lambda role: f"[{role[1].replace('_', ' ')}]", bigram)
+
+
 def _role(name: str) -> str:
     word = re.sub(r"\W+", "_", name.lower())
     return f" {word}{ROLE_MARK} "

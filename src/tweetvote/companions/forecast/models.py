@@ -21,6 +21,8 @@ from tweetvote.progress import progress
 
 INCUMBENT, PREVIOUS, HISTORY = "Incumbent party wins", "Previous share", "Party and previous share"
 WINNER, SHARE, BOTH = "Posts, winner model", "Posts, share model", "Party, previous share and posts"
+MAX_SVM_RACES = 2000  # an SVM's time grows with the square of the races
+N_TRIED = 40
 
 
 @dataclass(frozen=True)
@@ -58,17 +60,17 @@ class Forecaster:
         daily = {day: self.predict(races, day).where(first_day <= day) for day in calendar}
         return pd.DataFrame(daily).rename_axis(columns="day")
 
-    def influence(self, races: pd.DataFrame, n_tried: int = 40) -> pd.DataFrame:
+    def influence(self, races: pd.DataFrame) -> pd.DataFrame:
         """How far the forecasts move, in points, when one bigram is made equally common everywhere.
 
         The size is a root mean square, and it is positive if the bigram favours the first party.
-        We try the `n_tried` bigrams that go most closely with the forecasts.
+        We try the N_TRIED bigrams that go most closely with the forecasts.
         """
         roots = _roots(self.bigrams, races, self.weighting)
         forecast, centred = self.ensemble.predict(roots), roots - roots.mean()
         closeness = ((forecast - forecast.mean()) @ centred / roots.std()).abs()
         rows = []
-        for bigram in closeness[roots.std() > 0].nlargest(n_tried).index:
+        for bigram in closeness[roots.std() > 0].nlargest(N_TRIED).index:
             levelled = roots.to_numpy(copy=True)
             levelled[:, roots.columns.get_loc(bigram)] = roots[bigram].mean()
             change = 100 * (forecast - self.ensemble.predict(levelled))
@@ -99,9 +101,8 @@ def fit_winner(
     """Learn who wins; None if a party won too few races to have one in every fold."""
     if min(races["won"].sum(), (1 - races["won"]).sum()) < N_FOLDS:
         return None
-    ensemble = SuperLearner(winner_learners(seed), seed)
-    ensemble.fit(_roots(bigrams, races, weighting), races["won"].astype(int))
-    return Forecaster(bigrams, weighting, ensemble)
+    roots, won = _roots(bigrams, races, weighting), races["won"].astype(int)
+    return Forecaster(bigrams, weighting, _ensemble(winner_learners(seed), roots, won, seed))
 
 
 def fit_share(
@@ -113,8 +114,8 @@ def fit_share(
 ) -> Forecaster:
     """Learn the share, or the part of it that `history` leaves unexplained."""
     target = (races["share"] - (history.predict(races) if history else 0)).dropna()
-    ensemble = SuperLearner(share_learners(seed), seed)
-    ensemble.fit(_roots(bigrams, races.loc[target.index], weighting), target)
+    roots = _roots(bigrams, races.loc[target.index], weighting)
+    ensemble = _ensemble(share_learners(seed), roots, target, seed)
     return Forecaster(bigrams, weighting, ensemble, history)
 
 
@@ -124,6 +125,12 @@ def forecast_table(
     """Races by forecasts: the two that need no model, then those of the `models` that exist."""
     fitted = {name: model.predict(races) for name, model in models.items() if model}
     return pd.DataFrame({INCUMBENT: races["held"], PREVIOUS: races["previous_share"], **fitted})
+
+
+def _ensemble(learners: dict, roots: pd.DataFrame, target: pd.Series, seed: int) -> SuperLearner:
+    if len(target) > MAX_SVM_RACES:
+        learners = {name: learner for name, learner in learners.items() if name != "SVM"}
+    return SuperLearner(learners, seed).fit(roots, target)
 
 
 def _roots(

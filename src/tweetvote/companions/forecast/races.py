@@ -65,6 +65,12 @@ def leave_out_unheard(races: pd.DataFrame, linked: pd.DataFrame, needed: int = 2
     return races.assign(left_out=races["left_out"].mask(is_unheard, UNHEARD))
 
 
+def tally(races: pd.DataFrame) -> pd.DataFrame:
+    """How many races are kept, and how many fall under each rule, with a column for each year."""
+    reasons = races["left_out"].fillna("kept").rename("race")
+    return reasons.groupby("year").value_counts().unstack("year", 0).rename(columns=str)
+
+
 def split(races: pd.DataFrame, earlier: int, later: int) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The races to learn from, which need a result, and those to forecast."""
     kept = races[races["left_out"].isna()]

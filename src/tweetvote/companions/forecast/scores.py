@@ -32,17 +32,15 @@ def score(forecasts: pd.DataFrame, races: pd.DataFrame, *, winners: bool = True)
     """
     forecasts = forecasts[races["share"].reindex(forecasts.index).notna()].dropna()
     races = races.loc[forecasts.index]
-    is_right = forecasts.gt(0.5).eq(races["won"] == 1, axis=0)
-    true_side = races["won"].eq(1).map(SIDES)
+    called, won = forecasts > 0.5, races["won"] == 1
+    is_right, true_side = called.eq(won, axis=0), won.map(SIDES)
     misses = 100 * forecasts.sub(races["share"], axis=0)
     errors, local_errors = misses.abs(), (misses - misses.mean()).abs()
     rows = {}
     for name in forecasts if len(races) else ():
         row: dict[str, float] = {"races": len(races)}
         if winners:
-            table = evaluation.confusion(
-                true_side, forecasts[name].gt(0.5).map(SIDES), list(SIDES.values())
-            )
+            table = evaluation.confusion(true_side, called[name].map(SIDES), list(SIDES.values()))
             row |= evaluation.with_interval(evaluation.accuracy, table)
             if name != INCUMBENT:
                 row["mid_p"] = evaluation.mcnemar(is_right[name], is_right[INCUMBENT])

@@ -31,8 +31,5 @@ def district_topics(
     shares = model.transform(counts)[has_words]
     topic = (shares - shares.mean(axis=0)).argmax(axis=1)
     terms = np.array(describe(model.components_, tokens.spellings[vocabulary], N_TERMS))
-    return (
-        districts.loc[has_words, ["posts"]]
-        .assign(topic=topic + 1, terms=terms[topic])
-        .reset_index()
-    )
+    table = districts.loc[has_words, ["posts"]].reset_index()
+    return table.assign(topic=topic + 1, terms=terms[topic])

@@ -17,15 +17,21 @@ from tweetvote.companions.language.inputs import (
     read_pages,
 )
 from tweetvote.companions.language.model import LanguageModels, kl, symmetric_kl
-from tweetvote.companions.language.pairs import by_distance, by_group, distance_correlations
+from tweetvote.companions.language.pairs import (
+    by_distance,
+    cohesion,
+    density,
+    distance_correlations,
+)
 
 __all__ = [
     "LanguageModels",
     "against_ideology",
     "by_distance",
-    "by_group",
     "campaign_posts",
+    "cohesion",
     "defining_terms",
+    "density",
     "distance_correlations",
     "documents_of",
     "from_parties",

@@ -6,13 +6,14 @@ import numpy as np
 import pandas as pd
 from scipy import special, stats
 
-from tweetvote.companions.language.model import LanguageModels
+from tweetvote.companions.language.model import LanguageModels, kl
 from tweetvote.errors import InputError
 from tweetvote.evaluation import accuracy, confusion, with_interval
 from tweetvote.posts.source import suggest
 
 MIN_GROUP = 3
 MIN_SCORED = 5
+N_DEFINING = 10
 
 
 def major_parties(party: pd.Series, named: Sequence[str] = ()) -> list[str]:
@@ -44,14 +45,12 @@ def groups_of(candidates: pd.DataFrame, parties: Sequence[str]) -> dict[str, pd.
     return {name: members for name, members in groups.items() if len(members) >= MIN_GROUP}
 
 
-def defining_terms(
-    models: LanguageModels, groups: Mapping[str, pd.Index], n_terms: int = 10
-) -> pd.DataFrame:
+def defining_terms(models: LanguageModels, groups: Mapping[str, pd.Index]) -> pd.DataFrame:
     """The terms that add most to each group's divergence from the corpus, and how many use them."""
     parts, corpus = {}, models.corpus().iloc[0]
     for name, model in models.groups(groups).iterrows():
         terms = {"divergence": special.rel_entr(model, corpus), "users": models.users(groups[name])}
-        parts[name] = pd.DataFrame(terms).query("divergence > 0").nlargest(n_terms, "divergence")
+        parts[name] = pd.DataFrame(terms).query("divergence > 0").nlargest(N_DEFINING, "divergence")
     return pd.concat(parts, names=["group", "term"]).reset_index()
 
 
@@ -62,12 +61,7 @@ def from_parties(
 
     Opponents share names and places, which would pull each toward the other's party.
     """
-    own = models.candidates().to_numpy()
-    divergence = {
-        name: special.rel_entr(own, models.without_race(members, race).to_numpy()).sum(axis=1)
-        for name, members in parties.items()
-    }
-    return pd.DataFrame(divergence, models.authors)
+    return pd.concat(kl(own, rest) for own, rest in models.by_race(parties, race)).sort_index()
 
 
 def scale(divergence: pd.DataFrame) -> pd.Series:

@@ -3,6 +3,7 @@
 import datetime
 from pathlib import Path
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 
@@ -40,16 +41,15 @@ def read_candidates(path: Path) -> pd.DataFrame:
     return table
 
 
-def read_follows(path: Path, authors: pd.Index) -> pd.DataFrame:
-    """A square table that is true where the row's candidate follows the column's."""
-    ties = read_table(path, ["source", "target"])[["source", "target"]].dropna()
-    source, target = (authors.get_indexer(ties[end].map(account_name)) for end in ties)
-    known = (source >= 0) & (target >= 0) & (source != target)
-    if not known.any():
+def read_follows(path: Path, authors: pd.Index) -> nx.DiGraph:
+    """A graph of all `authors`, in their order, with a tie to each candidate whom one follows."""
+    ties = read_table(path, ["source", "target"])[["source", "target"]].dropna().map(account_name)
+    ties = ties[ties.isin(set(authors)).all(axis=1) & (ties["source"] != ties["target"])]
+    if ties.empty:
         raise InputError(f"{path} ties no two candidates; name them as the candidates table does.")
-    follows = np.zeros((len(authors), len(authors)), bool)
-    follows[source[known], target[known]] = True
-    return pd.DataFrame(follows, authors, authors)
+    follows = nx.empty_graph(authors, nx.DiGraph)
+    follows.add_edges_from(ties.sort_values(list(ties)).to_numpy())
+    return follows
 
 
 def read_pages(path: Path) -> pd.DataFrame:

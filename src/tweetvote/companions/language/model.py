@@ -1,6 +1,6 @@
 """Language models of candidates and groups, and the divergence between two models."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 import pandas as pd
@@ -16,8 +16,8 @@ class LanguageModels:
     Parameters
     ----------
     documents : the columns author and text.
-    n_terms : how many terms to keep, the commonest first.
     smoothing : the share of every model that is the corpus's, above 0 and below 1.
+    n_terms : how many terms to keep, the commonest first.
     pairs : whether two neighbouring words also make a term.
     """
 
@@ -25,49 +25,59 @@ class LanguageModels:
         self,
         documents: pd.DataFrame,
         tokenizer: Tokenizer,
-        n_terms: int = 50_000,
         smoothing: float = 0.001,
         *,
+        n_terms: int = 50_000,
         pairs: bool = True,
     ) -> None:
         counts, self.terms = _count_terms(tokenizer.tokenize(documents["text"]), n_terms, pairs)
         author, authors = pd.factorize(documents["author"], sort=True)
         self.authors, self.smoothing = pd.Index(authors, name="author"), smoothing
         by_author = adder(author, len(authors)).astype(float)
-        self._tf, self._df = (by_author @ counts).toarray(), (by_author @ counts.sign()).toarray()
+        self._tf, self._df = by_author @ counts, by_author @ counts.sign()
         # The source divides tf and df by the number of documents, which scaling to 1 undoes.
         tf, df = self._tf.sum(axis=0), self._df.sum(axis=0)
         self._idf, self._corpus = np.log1p(len(documents) / df), tf * df / (tf @ df)
 
     def corpus(self) -> pd.DataFrame:
         """The model of all documents, as one row."""
-        return pd.DataFrame([self._corpus], ["corpus"], self.terms)
+        return pd.DataFrame(self._corpus[None], ["corpus"], self.terms)
 
     def candidates(self) -> pd.DataFrame:
         """A row for each candidate."""
-        return self._models(self._tf, self._df, self.authors)
+        return self._models(self._tf * self._df, self.authors)
 
     def groups(self, groups: Mapping[str, pd.Index]) -> pd.DataFrame:
         """A row for each group, from its members' documents pooled."""
-        members = np.array([self.authors.isin(group) for group in groups.values()], float)
-        return self._models(members @ self._tf, members @ self._df, pd.Index(list(groups)))
+        members = self._members(groups)
+        return self._models((members @ self._tf) * (members @ self._df), pd.Index(list(groups)))
 
-    def without_race(self, group: pd.Index, race: pd.Series) -> pd.DataFrame:
-        """A row for each candidate: the group's model without them and others in their `race`."""
+    def by_race(
+        self, groups: Mapping[str, pd.Index], race: pd.Series
+    ) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
+        """For each race, its candidates' models, and the groups' models without those candidates.
+
+        A candidate whose race is unknown is alone in one.
+        """
         number, races = pd.factorize(race.reindex(self.authors))
         number = np.where(number < 0, len(races) + np.arange(len(number)), number)
-        members = self.authors.isin(group)
-        by_race = adder(number[members], number.max() + 1)
-        tf, df = (by_race @ counts[members] for counts in (self._tf, self._df))
-        tf, df = tf.sum(axis=0) - tf[number], df.sum(axis=0) - df[number]
-        return self._models(tf, df, self.authors)
+        members, names = self._members(groups), pd.Index(list(groups))
+        all_tf, all_df = members @ self._tf, members @ self._df
+        for rows in pd.Series(number).groupby(number).indices.values():
+            tf, df, inside = self._tf[rows], self._df[rows], members[:, rows]
+            rest = (all_tf - inside @ tf) * (all_df - inside @ df)
+            yield self._models(tf * df, self.authors[rows]), self._models(rest, names)
 
     def users(self, group: pd.Index) -> pd.Series:
         """How many of the group's members use each term."""
-        return pd.Series(np.count_nonzero(self._df[self.authors.isin(group)], axis=0), self.terms)
+        return pd.Series((self._df[self.authors.isin(group)] > 0).sum(axis=0), self.terms)
 
-    def _models(self, tf: np.ndarray, df: np.ndarray, names: pd.Index) -> pd.DataFrame:
-        weights = tf * df * self._idf
+    def _members(self, groups: Mapping[str, pd.Index]) -> np.ndarray:
+        return np.array([self.authors.isin(group) for group in groups.values()], float)
+
+    def _models(self, tf_df: np.ndarray | sparse.csr_array, names: pd.Index) -> pd.DataFrame:
+        weights = tf_df if isinstance(tf_df, np.ndarray) else tf_df.toarray()
+        weights *= self._idf
         weights[~weights.any(axis=1)] = self._corpus  # nothing is known of those without a term
         weights *= (1 - self.smoothing) / weights.sum(axis=1, keepdims=True)
         weights += self.smoothing * self._corpus

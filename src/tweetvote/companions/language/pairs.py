@@ -6,6 +6,7 @@ leaves out one candidate at a time.
 
 from collections.abc import Mapping
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 from scipy import stats
@@ -14,16 +15,26 @@ EVERYONE = "All candidates"
 FARTHEST = 4
 
 
-def by_group(
-    values: pd.DataFrame, groups: Mapping[str, pd.Index], name: str, highest: float = np.inf
-) -> pd.DataFrame:
-    """The mean of a square table over the pairs within each group, and over all pairs."""
-    rows = {}
-    for group, members in {**groups, EVERYONE: values.index}.items():
-        inside = values.loc[members, members].to_numpy(float)
-        means = _means(inside, np.ones(inside.shape, bool))
-        rows[group] = {"candidates": len(members)} | _interval(name, means, 0, highest)
-    return pd.DataFrame.from_dict(rows, "index").rename_axis("group")
+def cohesion(models: pd.DataFrame, groups: Mapping[str, pd.Index]) -> pd.DataFrame:
+    """The mean symmetric divergence of two rows of `models`: within each group, and among all."""
+    sums = {}
+    for group, members in {**groups, EVERYONE: models.index}.items():
+        p = models.loc[members].to_numpy()
+        log_p = np.log(p)
+        own = np.vecdot(p, log_p)
+        # The sum of (p - q) log(p / q) over members q, multiplied out so that no pair is formed.
+        each = len(p) * own + own.sum() - p @ log_p.sum(axis=0) - log_p @ p.sum(axis=0)
+        sums[group] = 2 * each.clip(0)  # a pair counts in both orders
+    return _by_group(sums, "divergence", np.inf)
+
+
+def density(follows: nx.DiGraph, groups: Mapping[str, pd.Index]) -> pd.DataFrame:
+    """The share of the possible ties that exist: within each group, and among all."""
+    degrees = {
+        group: np.array([degree for _, degree in follows.subgraph(members).degree])
+        for group, members in {**groups, EVERYONE: follows}.items()
+    }
+    return _by_group(degrees, "density", 1)
 
 
 def by_distance(divergence: pd.DataFrame, steps: pd.DataFrame) -> pd.DataFrame:
@@ -47,7 +58,8 @@ def distance_correlations(
     """Pearson's r of divergence and steps over connected pairs: all, and those within a group."""
     rows = {}
     for group, members in {EVERYONE: divergence.index, **groups}.items():
-        x, y = (table.loc[members, members].to_numpy() for table in (divergence, steps))
+        inside = divergence.index.intersection(members)
+        x, y = (table.loc[inside, inside].to_numpy() for table in (divergence, steps))
         connected = np.isfinite(y) & (y > 0)
         mx, my, xx, yy, xy = (_means(each, connected) for each in (x, y, x**2, y**2, x * y))
         spread = (xx - mx**2) * (yy - my**2)
@@ -56,15 +68,27 @@ def distance_correlations(
     return pd.DataFrame.from_dict(rows, "index").rename_axis("group")
 
 
+def _by_group(sums: Mapping[str, np.ndarray], name: str, highest: float) -> pd.DataFrame:
+    """A row for each group, from each member's sum over their pairs with the others."""
+    rows = {}
+    for group, each in sums.items():
+        means = _jackknife(each, np.full(len(each), 2 * (len(each) - 1)))
+        rows[group] = {"candidates": len(each)} | _interval(name, means, 0, highest)
+    return pd.DataFrame.from_dict(rows, "index").rename_axis("group")
+
+
 def _means(values: np.ndarray, chosen: np.ndarray) -> np.ndarray:
-    """The mean of the chosen pairs, then that mean without each candidate who is in one."""
-    chosen = chosen & ~np.eye(len(chosen), dtype=bool)
-    involved = chosen.any(axis=0) | chosen.any(axis=1)
-    total, n_pairs = (
-        table.sum() - np.r_[0, (table.sum(axis=0) + table.sum(axis=1))[involved]]
-        for table in (np.where(chosen, values, 0), chosen)
-    )
-    return total / np.where(n_pairs, n_pairs, np.nan)
+    """`_jackknife` for the chosen cells of a symmetric table, none of them on its diagonal."""
+    return _jackknife(values.sum(axis=1, where=chosen), chosen.sum(axis=1))
+
+
+def _jackknife(sums: np.ndarray, n_pairs: np.ndarray) -> np.ndarray:
+    """The mean over all pairs, then that mean without each candidate who is in one.
+
+    Both arrays have an entry for each candidate, so they hold every pair twice.
+    """
+    total, count = (each.sum() / 2 - np.r_[0, each[n_pairs > 0]] for each in (sums, n_pairs))
+    return total / np.where(count, count, np.nan)
 
 
 def _interval(name: str, estimates: np.ndarray, lowest: float, highest: float) -> dict[str, float]:
