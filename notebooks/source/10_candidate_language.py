@@ -314,7 +314,7 @@ if follows:
 # %% [markdown]
 # In the drawing, each tie pulls two candidates together like a spring, and larger dots receive more
 # ties. The springs know nothing of party, so any split by colour comes from the ties alone. We draw
-# the largest part of the graph that hangs together.
+# the largest part of the graph that hangs together, and of thousands only the best connected.
 
 # %%
 if follows:
@@ -327,11 +327,12 @@ if follows:
 #
 # The *network distance* of two candidates is the fewest steps from one to the other, along ties in
 # either direction. A friend is one step away, and a friend's friend two. Livne and others found
-# that the divergence grows with this distance.
+# that the divergence grows with this distance. Where candidates number thousands, a random sample
+# of them stands in for all.
 
 # %%
 if follows:
-    compared = network.sample(writers.index, study.seed)  # everyone, unless there are thousands
+    compared = network.sample(writers.index, study.seed)
     between = language.symmetric_kl(own_models.loc[compared])
     steps = network.steps(follows, compared)
 

@@ -123,8 +123,8 @@ else:
 # ### The author's past
 #
 # An obvious guide to a post's counts is what its author's earlier posts got. We add their mean over
-# a short, a medium and an unlimited span, and how much they vary. Only posts that are at least a day
-# old enter, since younger ones are still gathering counts. The article has no such features.
+# a short, a medium and an unlimited span, and how much they vary. Only posts that are at least a
+# day old enter, since younger ones are still gathering counts. The article has no such features.
 
 # %%
 past = features.authors_past(history)

@@ -40,6 +40,7 @@ def distance(table: pd.DataFrame, font: FontFile = None) -> Figure:
     label = "Mean symmetric divergence of two candidates (nats)"
     figure = scores(table.rename(str.capitalize), {"divergence": label}, font)
     figure.axes[0].yaxis.label.set_text("Steps apart")
+    figure.axes[0].locator_params(axis="x", nbins=8)
     return figure
 
 
