@@ -54,25 +54,23 @@ def read_export(
     keep = [keep] if isinstance(keep, str) else list(dict.fromkeys(keep))
     source = source if isinstance(source, pd.DataFrame) else find_files(source)
     reader = Reader(columns or {}, keep, encoding, Clock(timezone, date_order, day_zone))
-    rows = gather(reader, source, sieve)
-    if rows.is_empty():
-        raise _no_posts(source, +reader.skipped)
-    if (rows["text"] == "").all():
-        raise _no_posts(source, reader.skipped + Counter({"empty text": len(rows)}))
-    present = [name for name in COLUMNS if name in ALWAYS or rows[name].null_count() < len(rows)]
+    # No name holds the rows here, so `merge` can free each version of them as it makes the next.
+    posts, reader.skipped["duplicate"] = merge(_some(gather(reader, source, sieve), source, reader))
+    present = [n for n in COLUMNS if n in ALWAYS or posts[n].null_count() < len(posts)]
     known = [*present, *sorted(reader.seen)]
     for name in [*(reader.columns.values() if columns_must_exist else ()), *keep]:
         if key(name) not in map(key, reader.seen) and not (name in keep and name in present):
             raise InputError(f"The posts have no column {name!r}; {suggest(name, known)}")
 
-    n_rows, posts = len(rows), merge(rows)
-    del rows
-    reader.skipped["duplicate"] = n_rows - len(posts)
     reader.skipped["no author"] = posts["author"].null_count()
     reader.skipped["no usable time"] = posts["time"].null_count()
     shown = {name: name for name in COLUMNS if name in present or name in keep}
     shown |= {KEPT + name: name for name in keep if name not in COLUMNS}
-    frame = posts[list(shown)].rename(shown).to_pandas()
+    posts = posts[list(shown)].rename(shown)
+    # Sorted and converted a column at a time, the posts are never in memory twice.
+    order = posts.select(pl.arg_sort_by("time", "author", "id", nulls_last=True)).to_series()
+    parts = {name: posts.drop_in_place(name).gather(order).to_pandas() for name in posts.columns}
+    frame = pd.DataFrame(parts, copy=False)
     return Export(frame, sorted(reader.formats), dict(sorted((+reader.skipped).items())))
 
 
@@ -129,10 +127,14 @@ def summarise(export: Export) -> dict[str, Any]:
     }
 
 
-def _no_posts(source: Any, skipped: Mapping[str, int]) -> InputError:
-    if isinstance(source, pd.DataFrame) or len(source) != 1:
-        where = "The data frame" if isinstance(source, pd.DataFrame) else "The set of files"
+def _some(rows: pl.DataFrame, source: Any, reader: Reader) -> pl.DataFrame:
+    """`rows`, provided that one of them has a text."""
+    if len(rows) and (rows["text"] != "").any():
+        return rows
+    if isinstance(source, pd.DataFrame):
+        where = "The data frame"
     else:
-        where = source[0]
+        where = source[0] if len(source) == 1 else "The set of files"
+    skipped = reader.skipped + Counter({"empty text": len(rows)})
     reasons = ", ".join(f"{reason}: {count:,}" for reason, count in skipped.items())
-    return InputError(f"{where} holds no posts ({reasons or 'no rows'}); check the export.")
+    raise InputError(f"{where} holds no posts ({reasons or 'no rows'}); check the export.")

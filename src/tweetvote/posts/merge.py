@@ -10,24 +10,24 @@ _IS_ADDRESS = pl.col("id").str.contains("://").fill_null(False)
 _SHORTEST_PLATFORM_ID = 6  # Shorter ids may be a collector's own, and restart in each file.
 
 
-def merge(posts: pl.DataFrame) -> pl.DataFrame:
-    """Join the copies of each post, and sort by time.
+def merge(posts: pl.DataFrame) -> tuple[pl.DataFrame, int]:
+    """Each post once, and the number of copies that this removed.
 
     Ids get rounded and reused, so an id alone proves nothing: copies also agree in two of author,
     time and text. Without a sound id they agree in all three. Only an address is trusted further,
     as a post can be edited under it.
     """
-    is_sound, content = pl.col("sound_id"), ["author", "time", "text"]
+    n_rows, is_sound, content = len(posts), pl.col("sound_id"), ["author", "time", "text"]
     # This comes first, as copies can link one file's handles to another's author ids.
     posts = _name_authors(_collapse(posts, ["id", "time", "text"], is_sound))
     for key in (["id", "author", "time"], ["id", "author", "text"]):
         posts = _collapse(posts, key, is_sound)
     posts = _collapse(posts, ["id", "author"], is_sound & _IS_ADDRESS)
-    sound, unsound = posts.filter(is_sound), posts.filter(~is_sound)
-    if len(unsound):
-        unsound = unsound.join(sound, on=content, how="anti", nulls_equal=True)
-        posts = pl.concat([sound, _collapse(unsound, content, ~is_sound)])
-    return _with_unique_ids(posts).sort("time", "author", "id", nulls_last=True)
+    if len(unsound := posts.filter(~is_sound)):
+        posts = posts.filter(is_sound)
+        unsound = unsound.join(posts, on=content, how="anti", nulls_equal=True)
+        posts = pl.concat([posts, _collapse(unsound, content, ~is_sound)])
+    return _with_unique_ids(posts), n_rows - len(posts)
 
 
 def _collapse(posts: pl.DataFrame, key: list[str], among: pl.Expr) -> pl.DataFrame:
@@ -82,6 +82,8 @@ def _with_unique_ids(posts: pl.DataFrame) -> pl.DataFrame:
     """Where an id is missing, shared or coarse, put a digest of the post, the same in every run."""
     ids = pl.col("id")
     lacking = posts.select(ids.is_null() | ids.is_duplicated() | is_coarse(ids)).to_series()
+    if not lacking.any():
+        return posts
     parts = pl.when("sound_id").then(ids), "author", pl.col("time").dt.epoch(), "text"
     contents = posts.filter(lacking).select(pl.concat_str(parts, separator="\0", ignore_nulls=True))
     digests = [
