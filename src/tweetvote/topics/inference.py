@@ -16,13 +16,12 @@ from tweetvote.topics.lanes import LANES
 
 SHARDS = {0: 1, 100_000: 2, 4_000_000: 4}  # by the entries in the count matrix
 POSTS_A_SEAT = 100  # a batch is sampled at once, so it must stay a sliver of the corpus
-WARM_START = (1 / 8, 100), (1 / 4, 50), (1 / 2, 40)  # share of the posts, and sweeps over it
+WARM_START = (1 / 4, 50), (1 / 2, 30), (1, 20)  # share of the posts, and sweeps over it
 TOKENS_A_TOPIC = 500  # the least that a warm-start sample holds
-WARM_ETA = 5  # a flatter prior lets words move between topics while the topics form
+WARM_ETA = 7  # a flatter prior lets words move between topics while the topics form
 SWEEPS_A_SHAPE = 5
 SWEEPS_A_ROUND = 20
-MIN_ROUNDS = 3
-GIBBS_TOLERANCE = 0.005  # gain in log-probability a token, in one round
+GIBBS_TOLERANCE = 0.01  # gain in log-probability a token, in one round
 MIN_PASSES = 10
 VB_TOLERANCE = 0.0005  # share of the tokens that change topic in one pass
 
@@ -159,9 +158,8 @@ def gibbs(problem: Problem, rng: np.random.Generator) -> Iterator[Progress]:
     n_tokens, n_batches = len(chain.topics), len(chain.schedule.slices)
     turn = rng.permutation(n_batches) / n_batches  # a batch joins when the sample passes this share
     least, reached = TOKENS_A_TOPIC * problem.n_topics / n_tokens, 0.0
-    for share, n_sweeps in (*WARM_START, (1, 0)):
-        share = max(share, least)
-        eta = problem.eta * (WARM_ETA if n_sweeps else 1)
+    for share, n_sweeps in WARM_START:
+        share, eta = max(share, least), problem.eta * WARM_ETA
         chain.sweep(np.flatnonzero((reached <= turn) & (turn < share)), eta, counted=False)
         sum(chain.run(np.flatnonzero(turn < share), eta, n_sweeps))
         reached = share
@@ -172,7 +170,7 @@ def gibbs(problem: Problem, rng: np.random.Generator) -> Iterator[Progress]:
             total += chain.word_topic
             score += gain
         scores.append(score / SWEEPS_A_ROUND / n_tokens)
-        level = len(scores) >= MIN_ROUNDS and scores[-1] - scores[-2] < GIBBS_TOLERANCE
+        level = len(scores) > 1 and scores[-1] - scores[-2] < GIBBS_TOLERANCE
         mean = total[rows, : problem.n_topics].astype(float) / SWEEPS_A_ROUND
         yield Progress(mean, chain.shapes, len(scores) * SWEEPS_A_ROUND, level)
 
