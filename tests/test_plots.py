@@ -15,6 +15,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from matplotlib.dates import num2date
 from matplotlib.text import Text
+from matplotlib.transforms import Bbox
 from PIL import Image
 
 from tweetvote import plots
@@ -182,12 +183,15 @@ def test_the_form_asks_the_pages_questions():
     ],
     ids=["usual", "weightless", "skewed", "odd words"],
 )
-def test_every_word_is_placed_once_inside_its_cloud(weights):
+def test_every_word_is_placed_once_inside_its_cloud_and_touches_no_other(weights):
     axes = clouds({"Topic": weights}).axes[0]
     assert sorted(patch.get_label() for patch in axes.patches) == sorted(weights)
+    boxes = []
     for patch in axes.patches:
         corners = patch.get_path().vertices[patch.get_path().codes != 79]
-        assert axes.viewLim.padded(1).count_contains(corners) == len(corners)
+        assert axes.viewLim.count_contains(corners) == len(corners)
+        boxes.append(Bbox([corners.min(axis=0), corners.max(axis=0)]).padded(1.5))
+    assert not any(one.overlaps(other) for one, other in itertools.combinations(boxes, 2))
 
 
 def test_heavier_words_are_larger():

@@ -102,6 +102,13 @@ def test_the_fit_to_the_result_is_stated():
     assert "r = 1.00, mean gap 8.0 points" in shown and "mean gap 3.0 points" in shown
 
 
+def test_the_group_furthest_from_its_result_is_named():
+    table = versus().assign(group=list("abcde"))
+    table.loc[2, "result"] = 0.95
+    for axes in plots.shares_against_result(table, "yes", CAMPS).axes:
+        assert [(text.get_text(), text.xy[0]) for text in axes.texts] == [("c", 0.95)]
+
+
 def test_too_many_groups_are_cut_openly():
     figure = plots.shares_by_group(grouped(range(70)))
     assert figure.get_supxlabel().endswith("60 largest of 70 groups")

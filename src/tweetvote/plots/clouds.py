@@ -1,7 +1,5 @@
 """Topics as word clouds, each above its trend."""
 
-import math
-import random
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -9,24 +7,20 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties, findfont
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D, Bbox
-from PIL import ImageFont
-from wordcloud import WordCloud
 
 from tweetvote.errors import InputError
 from tweetvote.plots.events import Events, add_marks_key, draw_marks, event_marks
 from tweetvote.plots.fonts import FontFile
-from tweetvote.plots.style import MUTED, WIDTH, camp_colour, canvas, text_height, wrap
+from tweetvote.plots.style import MUTED, WIDTH, camp_colour, canvas, grid_shape, text_height, wrap
 from tweetvote.plots.timeline import draw_days, label_days
 
 MAX_TOPICS = 6
-CLOUD_WIDTH, CLOUD_HEIGHT = 360, 260  # pixels of the grid on which words are placed
-LARGEST_WORD = 72
-SMALLEST_SHARE = 0.25  # of the largest word's size, so that the lightest word can be read
+EDGE = np.array([186, 136])  # from a cloud's centre, in half points or so, as are the words' sizes
+LARGEST_WORD, LEGIBLE_WORD = 72, 14
 SHADES = (1, 0.55, 0.8)  # of the camp's colour, to tell neighbouring words apart
 
 
@@ -48,8 +42,7 @@ def topic_clouds(
     marks = event_marks(events, trends.index, start=True)
     words = [word for weights in topics.values() for word in weights]
     colour = camp_colour(list(camps).index(camp))
-    across = 2 if len(topics) == 4 else min(len(topics), 3)
-    down = math.ceil(len(topics) / across)
+    down, across = grid_shape(len(topics), 3)
     width = WIDTH / across
     texts = [camp, *topics, *words, *(mark.name for mark in marks)]
     with canvas(1, texts, font) as figure:
@@ -85,60 +78,59 @@ def _draw_trend(axes: Axes, counts: pd.Series, colour: str, width: float) -> Non
 
 def _draw_cloud(axes: Axes, weights: Mapping[str, float], colour: str) -> None:
     """Draw words as outlines, which stay sharp in print and may mix fonts, as a picture cannot."""
-    axes.set(xlim=(-6, CLOUD_WIDTH + 6), ylim=(-6, CLOUD_HEIGHT + 6), aspect="equal")
+    axes.set(xlim=(-EDGE[0], EDGE[0]), ylim=(-EDGE[1], EDGE[1]), aspect="equal")
     axes.set(xticks=[], yticks=[], facecolor=(colour, 0.06))
     axes.spines[:].set_visible(False)
     if not weights:
-        middle = CLOUD_WIDTH / 2, CLOUD_HEIGHT / 2
-        axes.text(*middle, "No words to show", ha="center", va="center", color=MUTED)
+        axes.text(0, 0, "No words to show", ha="center", va="center", color=MUTED)
         return
-    for rank, (word, box) in enumerate(_place(weights, findfont(FontProperties())).items()):
-        shade = np.multiply(to_rgb(colour), SHADES[rank % len(SHADES)])
-        outline = TextPath((0, 0), word, size=100)
-        ink = Bbox.null()
-        ink.update_from_data_xy(outline.vertices[outline.codes != Path.CLOSEPOLY])
-        if ink.width > 0 and ink.height > 0:
-            fit = Affine2D().translate(*-ink.get_points().mean(axis=0))
-            fit.scale(min(box.width / ink.width, box.height / ink.height))
-            fit.translate(*box.get_points().mean(axis=0))
-            patch = PathPatch(fit.transform_path(outline), color=shade, linewidth=0, label=word)
-            axes.add_artist(patch)
-
-
-def _place(weights: Mapping[str, float], font: str) -> dict[str, Bbox]:
-    """A box for every word. The size of its type grows with the square root of its weight."""
     words = sorted(weights, key=lambda word: (-weights[word], word))
+    outlines = [_outline(word) for word in words]
     roots = np.sqrt([weights[word] / (weights[words[0]] or 1) for word in words])
-    shares = SMALLEST_SHARE + (1 - SMALLEST_SHARE) * roots
-    widths = np.array([max(1, _measure(word, font, 100)[0]) for word in words]) / 100
-    largest = min(LARGEST_WORD, math.sqrt(0.62 * CLOUD_WIDTH * CLOUD_HEIGHT / (widths @ shares**2)))
-    # WordCloud drops the words that it has no room for, so shrink them all until none is dropped.
-    chance = random.Random(0)
-    while largest >= 4:
-        sizes = np.maximum(2, np.minimum(largest * shares, 0.94 * CLOUD_WIDTH / widths).round())
-        cloud = WordCloud(
-            font_path=font,
-            width=CLOUD_WIDTH,
-            height=CLOUD_HEIGHT,
-            margin=8,
-            max_words=len(words),
-            max_font_size=int(sizes.max()),
-            min_font_size=max(1, int(sizes.min()) - 1),
-            relative_scaling=1,
-            prefer_horizontal=1,
-            color_func=lambda *_, **__: "black",  # the default imports pyplot
-            random_state=chance,
-        ).generate_from_frequencies(dict(zip(words, sizes, strict=True)))
-        if len(cloud.layout_) == len(words):
-            boxes = {}
-            for (word, _), size, (top, left), *_ in cloud.layout_:
-                width, height = _measure(word, font, size)
-                boxes[word] = Bbox.from_bounds(left, CLOUD_HEIGHT - top - height, width, height)
-            return boxes
-        largest *= 0.97
-    raise InputError(f"{len(words)} words do not fit in one cloud: show fewer words a topic.")
+    places = _arrange(np.array([_ink(outline).size for outline in outlines]), roots)
+    for rank, (word, outline, (x, y, size)) in enumerate(zip(words, outlines, places, strict=True)):
+        shade = np.multiply(to_rgb(colour), SHADES[rank % len(SHADES)])
+        placed = outline.transformed(Affine2D().scale(size).translate(x, y))
+        axes.add_artist(PathPatch(placed, color=shade, linewidth=0, label=word))
 
 
-def _measure(word: str, font: str, size: int) -> tuple[float, float]:
-    left, top, right, bottom = ImageFont.truetype(font, size).getbbox(word)
-    return right - left, bottom - top
+def _outline(word: str) -> Path:
+    """The word in type of size 1, with its middle at the origin."""
+    outline = TextPath((0, 0), word, size=1)
+    return outline.transformed(Affine2D().translate(*-_ink(outline).get_points().mean(axis=0)))
+
+
+def _ink(outline: Path) -> Bbox:
+    """Nearly `get_extents`, which takes far longer because it solves every curve."""
+    points = np.asarray(outline.vertices)[outline.codes != Path.CLOSEPOLY]
+    return Bbox([points.min(axis=0), points.max(axis=0)]) if len(points) else Bbox.unit()
+
+
+def _arrange(shapes: np.ndarray, roots: np.ndarray) -> np.ndarray:
+    """Each word's x, y and size, as large as all can be. Size grows with the root of the weight."""
+    for largest in np.geomspace(LARGEST_WORD, 3, 100):
+        smallest = np.clip(LEGIBLE_WORD, largest / 4, largest * 0.7)
+        sizes = smallest + (largest - smallest) * roots
+        sizes = np.minimum(sizes, 1.75 * EDGE[0] / shapes[:, 0])
+        # A wide space at each end keeps two neighbours from reading as one word.
+        boxes = (shapes + np.array([0.3, 0.06])) * sizes[:, None] + (5, 4)
+        if (middles := _pack(boxes)) is not None:
+            return np.column_stack([middles, sizes])
+    raise InputError(f"{len(roots)} words do not fit in one cloud: show fewer words a topic.")
+
+
+def _pack(boxes: np.ndarray) -> np.ndarray | None:
+    """Put each box in turn at the free place nearest the centre; None if one finds no room."""
+    steps = np.linspace(-1, 1, 91)
+    distance, grid = np.hypot(steps[:, None], steps), np.outer(steps, EDGE - 4)
+    middles = np.empty((0, 2))
+    for box in boxes:
+        # Boxes overlap if they do so on both axes, so each axis can be tested alone.
+        near = abs(grid[:, None] - middles) < (boxes[: len(middles)] + box) / 2
+        inside = abs(grid) + box / 2 <= EDGE
+        free = np.outer(*inside.T) & (near[..., 0].astype(float) @ near[..., 1].T == 0)
+        if not free.any():
+            return None
+        across, up = np.argwhere(free)[distance[free].argmin()]
+        middles = np.vstack([middles, (grid[across, 0], grid[up, 1])])
+    return middles

@@ -1,6 +1,5 @@
 """How well classifiers and topic models score."""
 
-import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -19,6 +18,7 @@ from tweetvote.plots.style import (
     add_key,
     camp_colour,
     canvas,
+    grid_shape,
     grow,
     text_height,
     text_width,
@@ -35,7 +35,6 @@ CURVES: dict[str, dict[str, Any]] = {
     "c@20": {"marker": "s", "linestyle": "-.", "markerfacecolor": "white"},
     "c@30": {"marker": "x", "linestyle": ":"},
 }
-CAMPS_ACROSS = 4
 
 
 def scores(table: pd.DataFrame, columns: Mapping[str, str], font: FontFile = None) -> Figure:
@@ -59,13 +58,13 @@ def scores(table: pd.DataFrame, columns: Mapping[str, str], font: FontFile = Non
             axes.hlines(rows, low, high, color=INK, linewidth=1.2)
             key["This study"] = axes.plot(value, rows, **OURS)[0]
             if np.isfinite(high - low).any():
-                key["Interval"] = Line2D([], [], color=INK, linewidth=1.2)
+                key["95% interval"] = Line2D([], [], color=INK, linewidth=1.2)
             if np.isfinite(paper).any():
                 key["The paper's value"] = axes.plot(paper, rows, **PAPERS, markersize=5.5)[0]
             if not np.isfinite([value, paper]).any():
                 _say_unmeasured(axes)
             else:
-                axes.locator_params(axis="x", nbins=max(2, int(width / 0.4)), steps=[1, 2, 5, 10])
+                axes.locator_params(axis="x", nbins=max(2, int(width / 0.3)), steps=[1, 2, 5, 10])
             axes.ticklabel_format(axis="x", useOffset=False)
             axes.margins(x=0.08)
             axes.set_xlabel(label)
@@ -86,8 +85,7 @@ def coherence(curves: pd.DataFrame, chosen: Mapping[str, int], font: FontFile = 
 
     `chosen` gives each camp's K, in the study's order of camps, which sets the colours.
     """
-    bands = math.ceil(len(chosen) / CAMPS_ACROSS)
-    across = math.ceil(len(chosen) / bands)
+    bands, across = grid_shape(len(chosen), 4)
     width = (WIDTH - 0.3) / across - 0.65
     drawn = [name for name in CURVES if curves[name].notna().any()]
     with canvas(3.9 * bands, chosen, font) as figure:
@@ -96,8 +94,10 @@ def coherence(curves: pd.DataFrame, chosen: Mapping[str, int], font: FontFile = 
         grid = figure.add_gridspec(2 * bands, across, height_ratios=[3, 2] * bands)
         for position, (camp, k) in enumerate(chosen.items()):
             band, column = divmod(position, across)
-            above = figure.add_subplot(grid[2 * band, column], title=titles[position])
-            below = figure.add_subplot(grid[2 * band + 1, column], sharex=above)
+            first: Any = figure.axes[:2] or [None, None]  # one scale for all camps
+            above = figure.add_subplot(grid[2 * band, column], sharey=first[0])
+            below = figure.add_subplot(grid[2 * band + 1, column], sharex=above, sharey=first[1])
+            above.set_title(titles[position])
             curve, colour = curves[curves["camp"] == camp].sort_values("k"), camp_colour(position)
             for name in drawn:
                 above.plot(curve["k"], curve[name], color=colour, linewidth=1.1, **CURVES[name])

@@ -1,5 +1,6 @@
 """The look that all figures share, and text that fits the room it is given."""
 
+import math
 import textwrap
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
@@ -82,7 +83,7 @@ def text_width(text: str, **font: Any) -> float:
 def wrap(text: str, width: float, max_lines: int = 3, **font: Any) -> str:
     """Break `text` into lines no wider than `width`; what exceeds `max_lines` is cut with "…"."""
     for columns in range(min(len(text), int(width * 25)), 1, -1):
-        lines = textwrap.wrap(text, columns)
+        lines = textwrap.wrap(text, columns, break_on_hyphens=False)
         if len(lines) > max_lines:
             lines[max_lines - 1 :] = [lines[max_lines - 1] + "…"]
         if all(text_width(line, **font) <= width for line in lines):
@@ -95,6 +96,12 @@ def text_height(*texts: str) -> float:
     return LINE_HEIGHT * max((text.count("\n") + 1 for text in texts), default=0)
 
 
+def grid_shape(n: int, most_across: int) -> tuple[int, int]:
+    """The rows and columns for `n` things: as few rows as can be, filled evenly."""
+    down = math.ceil(n / most_across)
+    return down, math.ceil(n / down)
+
+
 def grow(figure: Figure, height: float) -> None:
     figure.set_figheight(figure.get_figheight() + height)
 
@@ -104,9 +111,8 @@ def add_key(
 ) -> None:
     """Put a legend on the "upper" or "lower" side, and make the figure taller to hold it."""
     labels = [wrap(label, WIDTH / 2 - 0.75) for label in labels]
-    fitting = int((WIDTH - 0.2) // (max(map(text_width, labels)) + 0.6))
-    rows = -(-len(labels) // fitting)
-    columns = -(-len(labels) // rows)
-    options |= {"loc": f"outside {side} center", "ncols": columns}
+    widths = [text_width(label) + 0.6 for label in labels]
+    fitting = len(labels) if sum(widths) < WIDTH - 0.2 else int((WIDTH - 0.2) // max(widths))
+    options |= {"loc": f"outside {side} center", "ncols": grid_shape(len(labels), fitting)[1]}
     key = figure.legend(handles, labels, **options)
     grow(figure, key.get_window_extent().height / figure.dpi)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.dates import date2num
 from matplotlib.figure import Figure
@@ -22,6 +23,7 @@ from tweetvote.plots.style import (
     add_key,
     camp_colour,
     canvas,
+    grid_shape,
     grow,
     text_height,
     text_width,
@@ -34,7 +36,6 @@ CORRECTED: dict[str, Any] = {"marker": "o", "linestyle": ""}
 DIAGONAL: dict[str, Any] = {"color": MUTED, "linewidth": 0.8, "linestyle": "--"}
 NO_GROUPS = "No group has enough users for a share."
 MAX_GROUPS = 60
-CAMPS_ACROSS = 4
 
 
 def shares(table: pd.DataFrame, font: FontFile = None) -> Figure:
@@ -79,10 +80,14 @@ def shares_over_time(table: pd.DataFrame, events: Events, font: FontFile = None)
             values = _values(table[table["camp"] == camp].sort_values("group"))
             counted, corrected, low, high = np.insert(values, gaps, np.nan, axis=1)
             line = {"color": camp_colour(position), "markersize": 3.5 if len(users) < 60 else 1.5}
-            above.vlines(days, low, high, color=line["color"], alpha=0.6, linewidth=1)
-            above.plot(days, counted, **COUNTED | line | {"linestyle": ":", "linewidth": 0.8})
-            above.plot(days, corrected, **CORRECTED | line | {"linestyle": "-"})
-        above.set(ylim=(-0.02, 1.02), ylabel="Share of classified accounts")
+            # Side by side, so that one camp's interval does not hide another's.
+            x = days + 0.07 * max(step, 1) * (position - (len(camps) - 1) / 2)
+            above.vlines(x, low, high, color=line["color"], alpha=0.6, linewidth=1)
+            above.plot(x, counted, **COUNTED | line | {"linestyle": ":", "linewidth": 0.8})
+            above.plot(x, corrected, **CORRECTED | line | {"linestyle": "-"})
+        lowest, highest = np.nanpercentile(_values(table), [0, 100])
+        above.set_ylim(max(lowest - 0.1, -0.02), min(highest + 0.1, 1.02))
+        above.set_ylabel("Share of classified accounts")
         percent(above.yaxis)
         below.bar(middles, users, width=0.8 * max(step, 1), color=MUTED)
         label_days(below, users.reindex(calendar.union(users.index), fill_value=0), WIDTH - 1.2)
@@ -102,8 +107,7 @@ def shares_by_group(table: pd.DataFrame, font: FontFile = None) -> Figure:
     camps = list(table["camp"].unique())
     first = table[table["camp"] == camps[0]]
     shown = first.nlargest(MAX_GROUPS, "users").sort_values(["corrected", "counted"])[::-1]
-    bands = -(-len(camps) // CAMPS_ACROSS)
-    across = -(-len(camps) // bands)
+    bands, across = grid_shape(len(camps), 4)
     with canvas(0.7 * bands, [*camps, *map(str, shown["group"])], font) as figure:
         pairs = zip(shown["group"], shown["users"], strict=True)
         names = [f"{wrap(str(group), 1.5, max_lines=1)} ({users:,})" for group, users in pairs]
@@ -138,12 +142,13 @@ def shares_against_result(
     if table.empty:
         return notice("No group has both enough users and a result.")
     colour = camp_colour(list(camps).index(camp))
-    with canvas(3.9, [camp], font) as figure:
+    with canvas(3.9, [camp, *map(str, table["group"])], font) as figure:
         left, right = figure.subplots(1, 2, sharex=True, sharey=True)
         right.vlines(table["result"], table["low"], table["high"], color=colour, alpha=0.35)
         for axes, name, style in ((left, "counted", COUNTED), (right, "corrected", CORRECTED)):
             axes.plot([0, 1], [0, 1], **DIAGONAL)
             axes.plot(table["result"], table[name], color=colour, **style)
+            _name_furthest(axes, table, name)
             axes.set_title(f"{name.capitalize()}\n{_fit(table[name], table['result'])}")
             axes.set(xlim=(0, 1), ylim=(-0.02, 1.02))
             axes.set_xlabel(wrap(f"Share of the vote: {camp}", 3))
@@ -161,6 +166,23 @@ def percent(axis: Axis, n_steps: int = 5) -> None:
     axis.set_major_locator(MaxNLocator(n_steps + 1, steps=[1, 2, 5, 10]))
     axis.set_major_formatter(PercentFormatter(1, decimals=0))
     axis.grid(True)
+
+
+def _name_furthest(axes: Axes, table: pd.DataFrame, share: str) -> None:
+    """Name the group that lies furthest from the diagonal, on the side away from the others."""
+    if (gaps := (table[share] - table["result"]).dropna()).empty:
+        return
+    row = table.loc[gaps.abs().idxmax()]
+    is_above = row[share] > row["result"]
+    axes.annotate(
+        wrap(str(row["group"]), 1.4, 2, size=7.5),
+        (row["result"], row[share]),
+        (0.03, min(row[share] + 0.25, 1)) if is_above else (0.97, max(row[share] - 0.2, 0.1)),
+        ha="left" if is_above else "right",
+        va="top",
+        size=7.5,
+        arrowprops={"arrowstyle": "-", "color": MUTED, "linewidth": 0.6, "shrinkB": 4},
+    )
 
 
 def _fit(share: pd.Series, result: pd.Series) -> str:
