@@ -1,6 +1,10 @@
 import io
+import re
+import shutil
+import subprocess
 
 import pandas as pd
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -29,6 +33,31 @@ def test_text_stays_text_in_html_and_latex():
     assert r"\input" not in latex
     assert r"\$x\textasciicircum{}\$ \\" in latex
     assert r"{[}1{]} 50\% \& \#a\_b \\" in latex
+
+
+def long_and_wide():
+    table = pd.DataFrame({"row": [f"row{n}" for n in range(90)], "words": "a few words, " * 9})
+    for name in ("balanced_accuracy", "a_gain_on_its_baseline", "kappa"):
+        table[[name, f"{name}_low", f"{name}_high"]] = (-0.5, -0.75, 0.25)
+    return tables.to_latex(tables.readable(table), "Table 4. " + " ".join(HOSTILE))
+
+
+def test_a_long_latex_table_is_continued_and_keeps_every_row():
+    latex = long_and_wide()
+    assert re.findall(r"row(\d+) &", latex) == [str(n) for n in range(90)]
+    assert latex.count(r"\begin{table}") == latex.count("(Continued.)") + 1 > 2
+    assert "\textminus{}0.500 (\textminus{}0.750~to~0.250)" in latex
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_latex_compiles_and_fits_its_pages(tmp_path):
+    latex = long_and_wide()
+    packages = re.search(r"\\usepackage\{.*?\}", latex)[0]
+    document = rf"\documentclass{{article}}{packages}\begin{{document}}{latex}\end{{document}}"
+    (tmp_path / "paper.tex").write_text(document)
+    subprocess.run(["pdflatex", "-interaction=batchmode", "paper.tex"], cwd=tmp_path, check=True)
+    assert not re.search("Overfull|too large", (tmp_path / "paper.log").read_text())
 
 
 def test_csv_defuses_formulas_and_keeps_numbers():

@@ -3,18 +3,21 @@
 import csv
 import html
 import re
+import textwrap
 from typing import Any
 
 import pandas as pd
 
 _FORMULA = r"^(?:\s*[=+\-@]|[\t\r])"
+_NUMBER = r"[-<]?[\d.,]+(?: \(.* to .*\))?"
 _LATEX = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}
     | {character: "{" + character + "}" for character in "[]*"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "–": "--"}
 )
-_LONG_TEXT = 30  # characters from which a column wraps
+_PAGE_WIDTH, _PAGE_LINES = 100, 40  # the characters and lines of a LaTeX table that fit on a page
+_LONG_TEXT = 25  # characters, below which a column of text is never wrapped
 
 
 def flat(table: pd.DataFrame) -> pd.DataFrame:
@@ -55,7 +58,8 @@ def to_html(cells: pd.DataFrame, caption: str) -> str:
     styles = [f' style="text-align:{"right" if n else "left"}"' for n in _is_numeric(cells)]
 
     def row(tag: str, texts: Any) -> str:
-        pairs = zip(styles, map(html.escape, texts), strict=True)
+        escaped = (_tied(html.escape(text), "&nbsp;") for text in texts)
+        pairs = zip(styles, escaped, strict=True)
         return "<tr>" + "".join(f"<{tag}{style}>{text}</{tag}>" for style, text in pairs) + "</tr>"
 
     body = "\n".join(row("td", texts) for texts in cells.to_numpy())
@@ -66,22 +70,59 @@ def to_html(cells: pd.DataFrame, caption: str) -> str:
 
 
 def to_latex(cells: pd.DataFrame, caption: str) -> str:
-    """`cells`, from `readable`, as a LaTeX table for the booktabs and adjustbox packages."""
-    kinds = [
-        "r" if numeric else "p{7cm}" if cells[name].str.len().max() > _LONG_TEXT else "l"
-        for name, numeric in zip(cells, _is_numeric(cells), strict=True)
-    ]
-    header, *rows = (" & ".join(map(_latex, row)) + r" \\" for row in [cells, *cells.to_numpy()])
+    """`cells`, from `readable`, as LaTeX: one table, continued in others if a page is too short."""
+    lengths, widths = cells.map(len), _column_widths(cells)
+    kinds, headings = "", []
+    for name, is_numeric in zip(cells, _is_numeric(cells), strict=True):
+        side, ragged = ("r", "left") if is_numeric else ("l", "right")
+        wrapped = rf">{{\ragged{ragged}\arraybackslash}}p{{{widths[name] / 2}em}}"
+        kinds += wrapped if widths[name] < lengths[name].max() else side
+        broken = textwrap.wrap(name, widths[name])
+        stack = r"\\".join(_latex(line) + r"\strut" for line in broken)
+        headings.append(rf"\shortstack[{side}]{{{stack}}}" if len(broken) > 1 else _latex(name))
+    heights = (-(-lengths // widths)).max(axis=1)
+    end = r" \\ \addlinespace[2pt]" if heights.max() > 1 else r" \\"
+    rows = cells.map(_latex).agg(" & ".join, axis=1) + end
+    pages = heights.cumsum() // (_PAGE_LINES + 1)
+    title = _latex(re.sub(r"^Table [A0-9]+[.] ", "", caption))
     lines = [
-        r"% Needs \usepackage{booktabs,adjustbox}, and XeLaTeX or LuaLaTeX for other scripts.",
-        r"\begin{table}\centering",
-        rf"\caption{{{_latex(re.sub(r'^Table [A0-9]+[.] ', '', caption))}}}",
-        rf"\begin{{adjustbox}}{{max width=\linewidth}}\begin{{tabular}}{{{''.join(kinds)}}}",
-        *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
-        r"\end{tabular}\end{adjustbox}",
-        r"\end{table}",
+        r"% Needs \usepackage{array,booktabs,adjustbox}; other scripts need XeLaTeX or LuaLaTeX."
     ]
+    for page, part in rows.groupby(pages.rank(method="dense") - 1):
+        again = r"\addtocounter{table}{-1}\caption[]{(Continued.)}"
+        lines += [
+            r"\begin{table}[tp]\centering",
+            (again if page else rf"\caption{{{title}}}") + r"\smallskip\small",
+            r"\begin{adjustbox}{max width=\linewidth, max totalheight=0.9\textheight}",
+            rf"\begin{{tabular}}{{{kinds}}}",
+            *(r"\toprule", " & ".join(headings) + r" \\", r"\midrule", *part, r"\bottomrule"),
+            r"\end{tabular}\end{adjustbox}",
+            r"\end{table}",
+        ]
     return "\n".join(lines) + "\n"
+
+
+def _column_widths(cells: pd.DataFrame) -> pd.Series:
+    """Characters a column. Until a page holds them: wrap headings, then intervals, then text."""
+    room, is_numeric = _PAGE_WIDTH - 2 * cells.shape[1], _is_numeric(cells)
+    names, longest = cells.columns.to_series(), cells.map(len).max()
+    if (widths := longest.clip(lower=names.str.len())).sum() <= room:
+        return widths
+    if (widths := longest.clip(lower=names.map(_longest_word))).sum() <= room:
+        return widths
+    least = cells.map(_longest_word).max().clip(lower=names.map(_longest_word))
+    least = least.where(is_numeric, least.clip(lower=widths.clip(upper=_LONG_TEXT)))
+    wanted = (widths - least).mask(is_numeric, 0)
+    return least + (wanted * max(room - least.sum(), 0) // max(wanted.sum(), 1)).clip(upper=wanted)
+
+
+def _longest_word(text: str) -> int:
+    return max(map(len, _tied(text, "~").split()), default=1)
+
+
+def _tied(text: str, space: str) -> str:
+    """An interval may move to the next line, but only as a whole."""
+    return re.sub(r"(?<=\d) to (?=\S+\)$)", f"{space}to{space}", text)
 
 
 def _defused(column: pd.Series) -> pd.Series:
@@ -109,8 +150,12 @@ def _formatted(column: pd.Series, like: pd.Series) -> pd.Series:
 
 
 def _is_numeric(cells: pd.DataFrame) -> list[bool]:
-    return [cells[name].str.fullmatch(r"–|[-<\d.,]+( \(.* to .*\))?").all() for name in cells]
+    return [cells[name].str.fullmatch(f"–|{_NUMBER}").all() for name in cells]
 
 
 def _latex(text: str) -> str:
-    return " ".join(text.split()).translate(_LATEX)
+    is_number = re.fullmatch(_NUMBER, text)
+    text = " ".join(text.split()).translate(_LATEX)
+    return (
+        _tied(text, "~").replace("-", r"\textminus{}") if is_number and "--" not in text else text
+    )
