@@ -9,3 +9,4 @@ dependencies:
   - pip:
       - --constraint requirements.lock
       - --editable .[lab]
+      - notebook  # Binder brings one that would not fit the locked JupyterLab

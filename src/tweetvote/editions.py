@@ -2,24 +2,25 @@
 
 import ast
 import copy
-import html
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
 import jupytext
 import nbformat
-from nbconvert import HTMLExporter, SlidesExporter
 from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell, new_notebook
 
 from tweetvote import shipped
 from tweetvote.errors import NotebookError
 from tweetvote.lessons import RIGHT, disguise
 from tweetvote.runner.kernel import Kernel, execute
-from tweetvote.runner.steps import Step
+from tweetvote.runner.pages import web_page
+from tweetvote.runner.steps import LESSON, Step
 
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 SLIDES = "02_tbnb"
+_NOT_TAUGHT = re.compile(r"^(?:import |from |on_real_data\().*(?:\n[ )].*)*\n*", re.MULTILINE)
 _CHECK = re.compile(r"check\(answer, (.*)\)", re.DOTALL)
 
 
@@ -73,23 +74,58 @@ def notebook_files(*, solutions: bool = False) -> dict[str, str]:
 
 def site_files(folder: Path) -> dict[str, str]:
     """The notebooks in `folder`, with their saved outputs, as linked pages and one slide deck."""
+    paths = sorted(folder.glob("[0-9][0-9]_*.ipynb"))
+    notebooks = {path.stem: nbformat.read(path, as_version=4) for path in paths}
+    titles = {
+        name: n.cells[0].source.partition("\n")[0].lstrip("# ") for name, n in notebooks.items()
+    }
     pages = {}
-    for path in sorted(folder.glob("[0-9][0-9]_*.ipynb")):
-        notebook = nbformat.read(path, as_version=4)
-        notebook.metadata["title"] = notebook.cells[0].source.splitlines()[0].lstrip("# ")
+    for name, notebook in notebooks.items():
         for cell in notebook.cells:
             if cell.cell_type == "markdown":
                 cell.source = re.sub(r"(\]\(\d\d_\w+)\.ipynb", r"\1.html", cell.source)
-                kind = "slide" if cell.source.startswith("#") else "subslide"
-                cell.metadata["slideshow"] = {"slide_type": kind}
-            for output in cell.get("outputs", []):
-                if png := output.get("data", {}).pop("image/png", None):  # nbconvert drops the alt
-                    alt, source = html.escape(output.data["text/plain"]), "".join(png.split())
-                    image = f'<img alt="{alt}" src="data:image/png;base64,{source}">'
-                    output.data["text/html"] = image
-        pages[f"{path.stem}.html"] = HTMLExporter().from_notebook_node(notebook)[0]
-        pages.setdefault("index.html", pages[f"{path.stem}.html"])
-        if path.stem == SLIDES:
-            slides = SlidesExporter(reveal_scroll=True, exclude_input_prompt=True)
-            pages[f"{path.stem}.slides.html"] = slides.from_notebook_node(notebook)[0]
+        values = {"title": titles[name], "titles": titles, "slides": SLIDES}
+        pages[f"{name}.html"] = web_page(notebook, "site", **values)
+        pages.setdefault("index.html", pages[f"{name}.html"])
+        if name == SLIDES:
+            pages[f"{name}.slides.html"] = web_page(_slides(notebook), "slides", title=titles[name])
     return pages
+
+
+def _slides(notebook: NotebookNode) -> NotebookNode:
+    """The cells for a lecture. A cell that starts a slide has the slide's `heading`.
+
+    After a formula, code or a table, the next table or prose starts a new slide, unless that
+    prose closes the section.
+    """
+    cells: list[NotebookNode] = []
+    heading, is_full = "", False
+    for cell in _lecture(notebook):
+        is_prose = cell.cell_type == "markdown"
+        has_table = "<table" in str(cell.get("outputs"))
+        if is_prose and cell.source.startswith("#"):
+            heading, _, cell.source = cell.source.lstrip("# ").partition("\n")
+            cell.metadata["heading"], is_full = heading, False
+        elif is_full and (has_table or (is_prose and not cell.metadata.get("closes"))):
+            cell.metadata["heading"], is_full = heading, False
+        is_full |= "$$" in cell.source if is_prose else has_table or bool(cell.source)
+        cell.id = str(len(cells))
+        cells.append(cell)
+    return new_notebook(cells=cells)
+
+
+def _lecture(notebook: NotebookNode) -> Iterator[NotebookNode]:
+    """The prose, cut at its headings, the lessons' code, and all results. No set-up or blanks."""
+    for cell in copy.deepcopy(notebook.cells):
+        if cell.cell_type == "markdown":
+            first, *sections = re.split(r"(?m)^(?=#+ )", cell.source)
+            if first and not first.startswith("Next: "):
+                yield new_markdown_cell(first, metadata={"closes": bool(sections)})
+            yield from map(new_markdown_cell, sections)
+        elif cell.cell_type == "code":
+            tags = cell.metadata.get("tags", [])
+            is_taught = LESSON in tags and "solution" not in tags
+            code = _NOT_TAUGHT.sub("", cell.source).strip() if is_taught else ""
+            if (code or cell.outputs) and not _CHECK.fullmatch(cell.source):
+                cell.source = code
+                yield cell

@@ -18,6 +18,7 @@ def table(frame: pd.DataFrame, caption: str = "", columns: list[str] | None = No
 
 def image(png: bytes, caption: str) -> None:
     content = {"image/png": base64.b64encode(png).decode(), "text/plain": caption}
+    # nbconvert takes an image's alternative text from this metadata.
     display(content, metadata={"image/png": {"alt": caption}}, raw=True)
     _show(f'<p class="caption">{html.escape(caption)}</p>', caption)
 
