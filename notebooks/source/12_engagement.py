@@ -40,7 +40,7 @@ settings = study.engagement
 # that it repeats.
 
 # %%
-authors = inputs.read_authors(settings.authors.path(), study.encoding) if settings.authors else None
+authors = inputs.read_authors(settings.authors.path()) if settings.authors else None
 history = inputs.counted_posts(study.read(settings.posts).posts, authors, study.exclude.names())
 
 # %% [markdown]
@@ -95,7 +95,7 @@ if settings.sentiment == VADER and study.language != "english":
 # unsure. The study's keywords can add areas that the coded texts lack.
 
 # %%
-coded = inputs.read_coded(settings.coded.path(), study.encoding) if settings.coded else None
+coded = inputs.read_coded(settings.coded.path()) if settings.coded else None
 rules, sure = settings.area_keywords, settings.min_confidence
 described["area"] = areas.assign_areas(posts["text"], coded, rules, study.tokenizer, sure)
 

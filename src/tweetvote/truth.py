@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from tweetvote.cells import as_counts, spelt_as
 from tweetvote.errors import InputError
 from tweetvote.posts import account_name, read_table
 from tweetvote.posts.source import suggest
@@ -14,7 +15,7 @@ from tweetvote.rating import NEITHER
 def read_truth(path: Path, camps: Sequence[str]) -> pd.Series:
     """Each user's camp or "neither", from a table with the columns author and camp."""
     table = read_table(path, ["author", "camp"]).dropna(subset=["author", "camp"])
-    camp = _spelt_as(table["camp"], [*camps, NEITHER])
+    camp = spelt_as(table["camp"], [*camps, NEITHER])
     if camp.isna().any():
         stranger = table["camp"][camp.isna()].iloc[0]
         hint = suggest(stranger, [*camps, NEITHER])
@@ -30,14 +31,8 @@ def read_truth(path: Path, camps: Sequence[str]) -> pd.Series:
 def read_results(path: Path, camps: Sequence[str]) -> pd.DataFrame:
     """The camps' votes, from a table with the columns group, camp and votes."""
     table = read_table(path, ["group", "camp", "votes"])[["group", "camp", "votes"]]
-    table = table.assign(camp=_spelt_as(table["camp"], camps)).dropna()
+    table = table.assign(camp=spelt_as(table["camp"], camps)).dropna()
+    table = table.assign(votes=as_counts(path, table["votes"])).dropna()
     if missing := [camp for camp in camps if camp not in set(table["camp"])]:
         raise InputError(f"{path} has no votes for '{missing[0]}'; spell it as the study does.")
-    is_count = table["votes"].str.fullmatch(r"\d+|\d{1,3}([,. '\u00a0]\d{3})+")
-    if not is_count.all():
-        raise InputError(f"{path} has {table['votes'][~is_count].iloc[0]!r} votes; give a count.")
-    return table.assign(votes=table["votes"].str.replace(r"\D", "", regex=True).astype(int))
-
-
-def _spelt_as(cells: pd.Series, names: Sequence[str]) -> pd.Series:
-    return cells.str.lower().map({name.lower(): name for name in names})
+    return table.astype({"votes": int})

@@ -53,7 +53,7 @@ def test_authors_are_matched_however_they_are_spelt(tmp_path):
     ("text", "cause"),
     [
         ("author,party\nann,Red\nANN,Blue\n", "two parties"),
-        ("author,party,followers\nann,Red,many\n", "'many' followers"),
+        ("author,party,followers\nann,Red,many\n", "'many' in the column followers"),
         ("author,party\nnobody,Red\n", "no post's author"),
         ("author,party\nann,\n", "no post's author"),
         ("author,side\nann,Red\n", "no column 'party'"),

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from tweetvote.cells import as_counts, spelt_alike
 from tweetvote.companions.engagement.areas import N_FOLDS
 from tweetvote.companions.engagement.features import TARGETS
 from tweetvote.errors import InputError
@@ -17,24 +18,21 @@ NO_PARTY = "No party given"
 _NUMBERS = [*TARGETS, "followers"]
 
 
-def read_authors(path: Path, encoding: str = "utf-8") -> pd.DataFrame:
+def read_authors(path: Path) -> pd.DataFrame:
     """Each author's party and followers, from a table with the columns author and party."""
-    table = read_table(path, ["author", "party"], encoding=encoding).dropna(subset="author")
-    table = table.reindex(columns=["author", "party", "followers"])
-    followers = pd.to_numeric(table["followers"], errors="coerce")
-    if len(bad := table["followers"].dropna()[lambda f: ~followers[f.index].between(0, 1e12)]):
-        raise InputError(f"{path} has {bad.iloc[0]!r} followers; give a count in plain digits.")
-    spelling = table["party"].groupby(table["party"].str.lower()).transform("min")
-    table = table.assign(party=spelling, followers=followers)
+    table = read_table(path, ["author", "party"]).dropna(subset="author")
+    table = table.reindex(columns=["author", "party", "followers"]).astype("str")
+    followers = as_counts(path, table["followers"])
+    table = table.assign(party=spelt_alike(table["party"]), followers=followers)
     by_author = table.groupby(table["author"].map(account_name))
     if len(twice := by_author["party"].nunique().loc[lambda n: n > 1]):
         raise InputError(f"{path} puts {twice.index[0]} in two parties; keep one of the rows.")
     return by_author.agg({"party": "first", "followers": "max"})
 
 
-def read_coded(path: Path, encoding: str = "utf-8") -> pd.DataFrame:
+def read_coded(path: Path) -> pd.DataFrame:
     """The distinct texts of a table with the columns text and area, without the rarest areas."""
-    table = read_table(path, ["text", "area"], encoding=encoding)[["text", "area"]].dropna()
+    table = read_table(path, ["text", "area"])[["text", "area"]].dropna()
     # A bill is often introduced twice, and its twin in another fold would flatter the score.
     table = table.sort_values(["text", "area"]).drop_duplicates("text")
     table = table[table.groupby("area")["text"].transform("size") >= N_FOLDS]

@@ -4,36 +4,34 @@ import datetime
 from pathlib import Path
 
 import networkx as nx
-import numpy as np
 import pandas as pd
 
+from tweetvote.cells import as_counts, as_flags, as_numbers, spelt_alike
 from tweetvote.days import local_days
 from tweetvote.errors import InputError
 from tweetvote.posts import account_name, read_table
 
 NAMES, FLAGS = ["party", "faction", "race"], ["incumbent", "same_party", "won"]
-NUMBERS = ["ideology", "followers"]
-YES, NO = ["true", "t", "yes", "y", "1", "1.0"], ["false", "f", "no", "n", "0", "0.0"]
-UNKNOWN = ["NA", "N/A", "NaN", "nan"]
 
 
 def read_candidates(path: Path) -> pd.DataFrame:
-    """A row for each author, with NAMES as text, FLAGS as 1 or 0, and NUMBERS, or else missing."""
+    """A row for each author, with NAMES, FLAGS as 1 or 0, ideology and followers, if known."""
     table = read_table(path, ["author", "party"]).dropna(subset="author")
-    table = table.reindex(columns=["author", *NAMES, *FLAGS, *NUMBERS]).astype("str")
+    table = table.reindex(columns=["author", *NAMES, *FLAGS, "ideology", "followers"]).astype("str")
     table["author"] = table["author"].map(account_name)
     table = table.drop_duplicates().set_index("author").sort_index()
-    for name in NAMES:  # "democrat" and "Democrat" are one party
-        table[name] = table[name].groupby(table[name].str.casefold()).transform("min")
-    for name in [*FLAGS, *NUMBERS]:
-        table[name] = _as_numbers(table[name].mask(table[name].isin(UNKNOWN)), path)
+    table = table.assign(
+        **{name: spelt_alike(table[name]) for name in NAMES},
+        **{name: as_flags(path, table[name]) for name in FLAGS},
+        ideology=as_numbers(path, table["ideology"]),
+        followers=as_counts(path, table["followers"]),
+    )
     faults = {
         "has two rows for {}; keep one": table.index.duplicated(),
         "gives {} no party; fill one in, such as Independent": table["party"].isna(),
         "says whether {} won, but not in which race; fill in the column race": (
             table["won"].notna() & table["race"].isna()
         ),
-        "gives {} a negative number of followers; leave that cell empty": table["followers"] < 0,
     }
     for fault, rows in faults.items():
         if rows.any():
@@ -82,16 +80,3 @@ def documents_of(posts: pd.DataFrame, pages: pd.DataFrame | None, min_posts: int
             f"Fewer than two candidates wrote {min_posts} posts; lower candidates.min_posts."
         )
     return documents[documents["author"].isin(authors)]
-
-
-def _as_numbers(cells: pd.Series, path: Path) -> pd.Series:
-    if cells.name in FLAGS:
-        wanted = "yes or no"
-        numbers = cells.str.lower().map(dict.fromkeys(YES, 1) | dict.fromkeys(NO, 0))
-    else:
-        wanted, numbers = "a plain number", pd.to_numeric(cells, errors="coerce")
-    if len(wrong := cells[~np.isfinite(numbers.astype(float))].dropna()):
-        raise InputError(
-            f"{path} has {wrong.iloc[0]!r} in the column {cells.name}; write {wanted}."
-        )
-    return numbers.astype(float)
