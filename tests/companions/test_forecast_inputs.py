@@ -83,8 +83,8 @@ def test_the_third_rule_and_too_few_races(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        (";600;", ";60%;", "'60%' under votes"),
-        ("2010;CO-1;Ann", "last;CO-1;Ann", "'last' under year"),
+        (";600;", ";60%;", "'60%' in the column votes"),
+        ("2010;CO-1;Ann", "last;CO-1;Ann", "'last' in the column year"),
         (";yes;", ";maybe;", "write yes or no"),
         ("Bob Ray", "Ann Lee", "twice in one race"),
         ("Bob Ray", "", "no name"),
@@ -166,7 +166,7 @@ def test_bigram_counts_match_scikit_learn():
     np.testing.assert_array_equal(ours.counts.toarray(), theirs.transform(texts).toarray())
 
 
-def test_time_weights_and_filters_by_hand():
+def test_time_weights_and_filters_by_hand(monkeypatch):
     posts = posts_of("tax cut", "coal farm", "coal farm", "school debt").assign(
         district=list("AABC"),
         progress=[0.5, 1, 1, 1],
@@ -186,7 +186,8 @@ def test_time_weights_and_filters_by_hand():
     assert early["tax cut"].tolist() == early.sum(axis=1).tolist() == [1, 0, 0]
     # Of A and B, both have "coal farm" and neither has "school debt".
     assert list(bigrams.filtered(index[:2]).names) == ["tax cut"]
-    assert list(bigrams.filtered(index, most=1).names) == ["coal farm"]
+    monkeypatch.setattr("tweetvote.companions.forecast.bigrams.MAX_BIGRAMS", 1)
+    assert list(bigrams.filtered(index).names) == ["coal farm"]
 
 
 @pytest.fixture(scope="module")

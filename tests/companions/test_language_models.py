@@ -76,9 +76,10 @@ def test_a_party_model_leaves_out_the_candidate_and_their_race():
         assert found.loc[who, party] == pytest.approx(expected)
 
 
-def test_row_order_changes_nothing_even_where_terms_are_cut():
+def test_row_order_changes_nothing_even_where_terms_are_cut(monkeypatch):
+    monkeypatch.setattr(language.model, "MAX_TERMS", 20)
     documents = invent(2)
-    first, second = (fit(d, n_terms=20).candidates() for d in (documents, documents[::-1]))
+    first, second = (fit(d).candidates() for d in (documents, documents[::-1]))
     assert first.shape == (6, 20)
     pd.testing.assert_frame_equal(first, second, check_exact=True)
 
@@ -132,7 +133,7 @@ def test_candidates_are_read_as_people_type_them(tmp_path):
         ("author,party,won\nal,Red,yes", "in which race"),
         ("author,party,incumbent\nal,Red,maybe", "'maybe' in the column incumbent"),
         ("author,party,ideology\nal,Red,inf", "a plain number"),
-        ("author,party,followers\nal,Red,-1", "negative"),
+        ("author,party,followers\nal,Red,-1", "give a count"),
     ],
 )
 def test_a_faulty_table_is_explained(tmp_path, text, cause):

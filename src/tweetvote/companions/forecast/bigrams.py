@@ -14,6 +14,7 @@ from tweetvote.errors import InputError
 from tweetvote.tokens import Tokenizer
 
 RAREST = 0.01
+MAX_BIGRAMS = 2000
 
 # A post's weight, given how far the campaign has gone, from 0 to 1.
 WEIGHTINGS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
@@ -46,12 +47,12 @@ class Bigrams:
         names = (first + " " + second).rename("bigram")
         return cls(posts.set_index(RACE)[["day", "progress"]], counts, names)
 
-    def filtered(self, races: pd.Index, most: int = 2000) -> Self:
-        """Drop bigrams that under 1% of `races` have, or lack; keep `most` at most."""
+    def filtered(self, races: pd.Index) -> Self:
+        """Drop bigrams that under 1% of `races` have, or lack; keep the most widespread others."""
         n_races = (self._totals(races, np.ones(len(self.posts))) > 0).sum(axis=0)
         is_usable = np.minimum(n_races, len(races) - n_races) >= max(RAREST * len(races), 1)
         ranked = np.argsort(-n_races, kind="stable")
-        chosen = np.sort(ranked[is_usable[ranked]][:most])
+        chosen = np.sort(ranked[is_usable[ranked]][:MAX_BIGRAMS])
         if not len(chosen):
             raise InputError("No pair of words tells the races apart; add more posts.")
         return type(self)(self.posts, self.counts[:, chosen], self.names[chosen])

@@ -9,6 +9,8 @@ from scipy import sparse
 from tweetvote.errors import InputError
 from tweetvote.tokens import Tokenizer, Tokens, adder
 
+MAX_TERMS = 50_000  # the commonest are kept
+
 
 class LanguageModels:
     """Probabilities of terms, for any candidate or set of candidates.
@@ -17,7 +19,6 @@ class LanguageModels:
     ----------
     documents : the columns author and text.
     smoothing : the share of every model that is the corpus's, above 0 and below 1.
-    n_terms : how many terms to keep, the commonest first.
     pairs : whether two neighbouring words also make a term.
     """
 
@@ -27,10 +28,9 @@ class LanguageModels:
         tokenizer: Tokenizer,
         smoothing: float = 0.001,
         *,
-        n_terms: int = 50_000,
         pairs: bool = True,
     ) -> None:
-        counts, self.terms = _count_terms(tokenizer.tokenize(documents["text"]), n_terms, pairs)
+        counts, self.terms = _count_terms(tokenizer.tokenize(documents["text"]), pairs)
         author, authors = pd.factorize(documents["author"], sort=True)
         self.authors, self.smoothing = pd.Index(authors, name="author"), smoothing
         by_author = adder(author, len(authors)).astype(float)
@@ -97,7 +97,7 @@ def symmetric_kl(models: pd.DataFrame) -> pd.DataFrame:
     return one_way + one_way.T
 
 
-def _count_terms(tokens: Tokens, n_terms: int, pairs: bool) -> tuple[sparse.csr_array, pd.Index]:
+def _count_terms(tokens: Tokens, pairs: bool) -> tuple[sparse.csr_array, pd.Index]:
     """A documents-by-terms matrix and the terms as written. Mentions of accounts are no terms."""
     n_words, ids = len(tokens.terms), tokens.ids.astype(np.int64)
     document = np.repeat(np.arange(len(tokens.offsets) - 1), np.diff(tokens.offsets))
@@ -109,7 +109,7 @@ def _count_terms(tokens: Tokens, n_terms: int, pairs: bool) -> tuple[sparse.csr_
     if not len(codes):
         raise InputError("The candidates' posts hold no words; check their text column.")
     distinct, uses = np.unique(codes, return_counts=True)
-    kept = pd.Index(distinct[np.argsort(-uses, kind="stable")[:n_terms]])
+    kept = pd.Index(distinct[np.argsort(-uses, kind="stable")[:MAX_TERMS]])
     columns = kept.get_indexer(codes)
     cells = rows[columns >= 0], columns[columns >= 0]
     shape = len(tokens.offsets) - 1, len(kept)
