@@ -50,7 +50,7 @@ def test_nothing_left_is_explained(posts, rules, message):
 def test_table_1_names_no_account(posts):
     assert corpus.seed_counts(posts.dropna(), CAMPS).to_numpy().tolist() == [
         ["yes", "#ja", 1, 2],
-        ["yes", "listed accounts", 1, 2],
+        ["yes", "1 account", 1, 2],
         ["no", "#nein", 1, 1],
     ]
 

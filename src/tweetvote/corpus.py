@@ -78,16 +78,25 @@ def user_groups(posts: pd.DataFrame, columns: Sequence[str], where: Filters) -> 
     return pd.DataFrame(groups)
 
 
+def pooled_seeds(posts: pd.DataFrame, camps: Camps) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The seeds as results show them, and their uses in original posts, each with its seed's `row`.
+
+    A camp's accounts share one row, such as "12 accounts", which names none of them.
+    """
+    seeds, uses = seed_table(camps), seed_uses(posts, camps).query("~is_repost")
+    is_account = seeds["seed"].str.startswith("@")
+    n_accounts = is_account.groupby(seeds["camp"]).transform("sum")
+    pooled = n_accounts.map(lambda n: f"{n:,} account{'s' * (n != 1)}")
+    shown = seeds.assign(seed=seeds["seed"].mask(is_account, pooled))
+    row = shown.groupby(["camp", "seed"], sort=False).ngroup().set_axis(seeds["seed"])
+    return shown.drop_duplicates(ignore_index=True), uses.assign(row=row[uses["seed"]].to_numpy())
+
+
 def seed_counts(posts: pd.DataFrame, camps: Camps) -> pd.DataFrame:
-    """Table 1: each seed's users and original posts. A camp's listed accounts share one row."""
-    uses = seed_uses(posts, camps).query("~is_repost")
-    seeds, uses = (
-        frame.assign(seed=frame["seed"].mask(frame["seed"].str.startswith("@"), "listed accounts"))
-        for frame in (seed_table(camps), uses)
-    )
-    counts = uses.groupby(["camp", "seed"])["author"].agg(users="nunique", posts="size")
-    rows = pd.MultiIndex.from_frame(seeds.drop_duplicates())
-    return counts.reindex(rows, fill_value=0).reset_index()
+    """Table 1: the users and original posts of each of the `pooled_seeds`."""
+    seeds, uses = pooled_seeds(posts, camps)
+    counts = uses.groupby("row")["author"].agg(users="nunique", posts="size")
+    return seeds.join(counts.reindex(seeds.index, fill_value=0))
 
 
 def dataset_sizes(posts: pd.DataFrame, camps: Sequence[str]) -> pd.DataFrame:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+from tweetvote.posts import account_name
 from tweetvote.tokens import Tokens
 
 
@@ -13,7 +14,7 @@ def publishable(tokens: Tokens, public_accounts: Iterable[str] = ()) -> pd.Index
 
     A word or hashtag counts as an account's name when it is written as a mention at least as often.
     """
-    public = [name.lower().removeprefix("@").removeprefix("u/") for name in public_accounts]
+    public = list(map(account_name, public_accounts))
     uses = pd.Series(np.bincount(tokens.ids, minlength=len(tokens.terms)), tokens.terms)
     is_mention = tokens.terms.str.startswith(("@", "u/"))
     names = tokens.spellings.str.replace(r"^(?:[@#]|u/)", "", regex=True)

@@ -10,7 +10,8 @@ from sklearn.naive_bayes import MultinomialNB
 
 from tweetvote.audit.sides import TOLERATED, other_side
 from tweetvote.classifiers import oversample
-from tweetvote.labels import Camps, seed_table, seed_uses, seed_words
+from tweetvote.corpus import pooled_seeds
+from tweetvote.labels import Camps, seed_words
 from tweetvote.progress import progress
 from tweetvote.tokens import Tokenizer, adder
 
@@ -32,7 +33,7 @@ def audit_seeds(
     - flagged: whether other_side is significantly above one in ten.
     """
     posts = posts[~posts["is_repost"]]
-    seeds, uses = _pool_accounts(seed_table(camps), seed_uses(posts, camps))
+    seeds, uses = pooled_seeds(posts, camps)
     posts = posts[posts["author"].isin(uses["author"].unique()) | (posts["dataset"] == "unseen")]
     codes, authors = pd.factorize(posts["author"], sort=True)
     used = np.zeros((len(authors), len(seeds)), bool)
@@ -50,17 +51,6 @@ def audit_seeds(
     table = seeds.assign(users=users, mixed=mixed).join(_crossings(used, camp, sides))
     shift = _shifts(counts, unseen, used, camp, sides, seed)
     return table.assign(shift=shift, flagged=table["other_side_low"] > TOLERATED)
-
-
-def _pool_accounts(seeds: pd.DataFrame, uses: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The audit's rows, which name no account, and `uses` with the `row` that each belongs to."""
-    is_account = seeds["seed"].str.startswith("@")
-    n_accounts = is_account.groupby(seeds["camp"]).transform("sum")
-    pooled = n_accounts.map(lambda n: f"{n:,} account{'s' * (n != 1)}")
-    named = seeds.assign(seed=seeds["seed"].mask(is_account, pooled))
-    row = named.groupby(["camp", "seed"], sort=False).ngroup().set_axis(seeds["seed"])
-    uses = uses.assign(row=row[uses["seed"]].to_numpy())
-    return named.drop_duplicates(ignore_index=True), uses
 
 
 def _without(sides: np.ndarray, users: np.ndarray, camp: int) -> np.ndarray:

@@ -7,6 +7,7 @@ from xml.sax.saxutils import unescape
 import pandas as pd
 import polars as pl
 
+from tweetvote.posts import account_name
 from tweetvote.text import MENTION, URL
 
 BARE_LINK = r"(?-u:\b)[a-zA-Z0-9][a-zA-Z0-9.-]*\.[a-z]{2,}/\S+"
@@ -15,7 +16,7 @@ EMAIL = r"[a-zA-Z0-9][a-zA-Z0-9_.+-]*@[\w-]+(?:\.[\w-]+)+"
 
 def masked_texts(posts: pd.DataFrame, public_accounts: Iterable[str]) -> list[str]:
     """Each post's text without links, addresses, its author's name and private accounts' names."""
-    public = {_account(name) for name in public_accounts}
+    public = set(map(account_name, public_accounts))
     pieces = (
         pl.Series([unescape(text, {"&quot;": '"'}) for text in posts["text"]], dtype=pl.String)
         .str.replace_all("\0", "")
@@ -26,16 +27,12 @@ def masked_texts(posts: pd.DataFrame, public_accounts: Iterable[str]) -> list[st
     )
     texts = []
     for author, parts in zip(posts["author"], pieces, strict=True):
-        own = _account(str(author))
+        own = account_name(str(author))
         signature = re.compile(rf"(?<!\w){re.escape(own)}(?!\w)", re.IGNORECASE)
         parts[::2] = [signature.sub("[user]", part) for part in parts[::2]]
         parts[1::2] = [
-            name if _account(name) in public and _account(name) != own else "@user"
+            name if account_name(name) in public and account_name(name) != own else "@user"
             for name in parts[1::2]
         ]
         texts.append("".join(parts))
     return texts
-
-
-def _account(name: str) -> str:
-    return name.lower().removeprefix("@").removeprefix("u/")
