@@ -155,7 +155,16 @@ def test_scores_draws_values_intervals_and_the_papers_values():
     assert list(papers.get_xdata()) == [0.7, 0.7]
     assert figure.axes[0].collections[0].get_segments()[1][:, 0] == pytest.approx([0.8, 0.95])
     assert "paper's value" in words_of(figure)
-    assert "paper" not in words_of(plots.scores(table.drop(columns="paper_f"), {"f": "F1"}))
+    assert "This study" in words_of(figure)
+    alone = words_of(plots.scores(table.drop(columns="paper_f"), {"f": "F1"}))
+    assert "paper" not in alone
+    assert "This study" not in alone
+
+
+def test_a_lone_panel_of_bare_scores_has_few_ticks_and_no_key():
+    figure = plots.scores(pd.DataFrame({"f": [0.1005, 0.1145]}, ["a", "b"]), {"f": "F1"})
+    assert len(figure.axes[0].get_xticks()) <= 11
+    assert not figure.legends
 
 
 def test_coherence_leaves_out_curves_without_values():

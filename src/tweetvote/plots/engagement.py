@@ -5,8 +5,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from tweetvote.plots.fonts import FontFile
-from tweetvote.plots.language import MARKERS
-from tweetvote.plots.style import INK, MUTED, add_key, camp_colour, canvas, grow, wrap
+from tweetvote.plots.style import INK, MUTED, add_key, camp_colour, camp_marker, canvas, grow, wrap
 
 REFERENCES = {"weekday": ", against Monday", "area": ", against no area"}
 
@@ -60,7 +59,7 @@ def _dots(
                 part, colour, marker = table[table["target"] == target], INK, "o"
                 if party:
                     part, position = part[part["party"] == party], parties.index(party)
-                    colour, marker = camp_colour(position), MARKERS[position % len(MARKERS)]
+                    colour, marker = camp_colour(position), camp_marker(position)
                 y = names.get_indexer(part[row]) + 0.6 * ((place + 0.5) / max(len(drawn), 1) - 0.5)
                 axes.hlines(y, part[f"{value}_low"], part[f"{value}_high"], colour, linewidth=1.1)
                 key[party] = axes.plot(part[value], y, marker, color=colour, markersize=4)[0]

@@ -14,23 +14,23 @@ from scipy import sparse
 from tweetvote.companions.winners import BACKGROUND, GUESS
 from tweetvote.plots.fonts import FontFile
 from tweetvote.plots.measures import CHOSEN, scores
-from tweetvote.plots.style import MUTED, add_key, camp_colour, canvas, styled, wrap
-from tweetvote.plots.words import separating_words
+from tweetvote.plots.notice import notice
+from tweetvote.plots.style import MUTED, add_key, camp_colour, camp_marker, canvas, wrap
+from tweetvote.plots.words import word_panels
 
 Groups = Mapping[str, pd.Index]
-MARKERS = "os^DvP"  # so that the groups differ in grey print too
 
 
 def terms(table: pd.DataFrame, groups: Sequence[str], font: FontFile = None) -> Figure:
     """A panel of bars for each group in a `defining_terms` table."""
-    bars = table.rename(columns={"group": "camp", "term": "word", "divergence": "z"})
-    figure = separating_words(bars, groups, font)
-    # Small groups are far from the corpus, and on one scale would dwarf the major parties.
-    for axes, group in zip(figure.axes, groups, strict=False):
-        if len(values := table.loc[table["group"] == group, "divergence"]):
-            axes.set_xlim(0, 1.03 * values.max())
+    if table.empty:
+        return notice("No term sets a group apart from the corpus.")
+    words = table.rename(columns={"group": "camp", "term": "word"})
     label = "The term's part in the divergence from the corpus (nats; the panels' scales differ)"
-    with styled(font=font):
+    with canvas(0.3, [*groups, *words["word"]], font) as figure:
+        # Small groups are far from the corpus, and on one scale would dwarf the major parties.
+        for axes, ours, colour in word_panels(figure, words, groups):
+            axes.barh(range(len(ours)), ours["divergence"], height=0.7, color=colour)
         figure.supxlabel(label, size="medium")
     return figure
 
@@ -40,7 +40,6 @@ def distance(table: pd.DataFrame, font: FontFile = None) -> Figure:
     label = "Mean symmetric divergence of two candidates (nats)"
     figure = scores(table.rename(str.capitalize), {"divergence": label}, font)
     figure.axes[0].yaxis.label.set_text("Steps apart")
-    figure.axes[0].locator_params(axis="x", nbins=8)
     return figure
 
 
@@ -96,7 +95,7 @@ def _dots(
         places.loc[places.index.isin(members), "group"] = position
     for position, part in places.groupby("group"):
         colour = camp_colour(position) if position < len(groups) else MUTED
-        look: dict = {"color": colour, "marker": MARKERS[position % len(MARKERS)]}
+        look: dict = {"color": colour, "marker": camp_marker(position)}
         axes.scatter(part["x"], part["y"], part["area"], edgecolors="white", lw=0.3, **look)
         key[[*groups, "All others"][position]] = Line2D([], [], linestyle="", **look)
     add_key(figure, list(key.values()), list(key), "upper")

@@ -50,28 +50,30 @@ def scores(table: pd.DataFrame, columns: Mapping[str, str], font: FontFile = Non
         labels = [wrap(label, width) for label in columns.values()]
         grow(figure, len(names) * (text_height(*names) + 0.13) + text_height(*labels))
         panels = figure.subplots(1, len(columns), sharey=True, squeeze=False)[0]
-        rows = np.arange(len(table))
+        rows, n_steps = np.arange(len(table)), int(np.clip(width / 0.3, 2, 8))
         key: dict[str, Line2D] = {}
         for axes, name, label in zip(panels, columns, labels, strict=True):
             parts = table.reindex(columns=[name, f"{name}_low", f"{name}_high", f"paper_{name}"])
             value, low, high, paper = parts.to_numpy(float, na_value=np.nan).T
             axes.hlines(rows, low, high, color=INK, linewidth=1.2)
-            key["This study"] = axes.plot(value, rows, **OURS)[0]
+            ours = axes.plot(value, rows, **OURS)[0]
             if np.isfinite(high - low).any():
                 key["95% interval"] = Line2D([], [], color=INK, linewidth=1.2)
             if np.isfinite(paper).any():
+                key["This study"] = ours
                 key["The paper's value"] = axes.plot(paper, rows, **PAPERS, markersize=5.5)[0]
             if not np.isfinite([value, paper]).any():
                 _say_unmeasured(axes)
             else:
-                axes.locator_params(axis="x", nbins=max(2, int(width / 0.3)), steps=[1, 2, 5, 10])
+                axes.locator_params(axis="x", nbins=n_steps, steps=[1, 2, 5, 10])
             axes.ticklabel_format(axis="x", useOffset=False)
             axes.margins(x=0.08)
             axes.set_xlabel(label)
             axes.grid()
         panels[0].set_yticks(rows, names, color=INK, size="medium")
         panels[0].set(ylim=(len(table) - 0.5, -0.5), ylabel="Classifier")
-        add_key(figure, list(key.values()), list(key), "upper")
+        if key:
+            add_key(figure, list(key.values()), list(key), "upper")
     return figure
 
 

@@ -22,6 +22,7 @@ INK, MUTED, RULE, PALE = "#222222", "#666666", "#c4c4c4", "#f3f3f3"
 
 # Okabe and Ito's palette, with an olive for its yellow, which cannot be read on white.
 PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#999933")
+MARKERS = "os^DvP"  # so that the camps differ in grey print too
 
 STYLE = {
     "axes.axisbelow": True,
@@ -54,6 +55,10 @@ STYLE = {
 def camp_colour(position: int) -> str:
     """The colour of the camp at this position in the study's list of camps."""
     return PALETTE[position % len(PALETTE)]
+
+
+def camp_marker(position: int) -> str:
+    return MARKERS[position % len(MARKERS)]
 
 
 @contextmanager
