@@ -33,6 +33,7 @@ def test_shipped_studies_load_and_only_demo_is_simulated(path):
         ("start = 2025-02-01\nend = 2025-01-01", "is after end"),
         ("min_posts = 0", "min_posts cannot be 0"),
         ("[topic_names.yess]\n1 = 'x'", "did you mean 'yes'"),
+        ("[bios.keywords]\nyess = 'x'", "in .bios.keywords. is no camp; did you mean 'yes'"),
         ("[truth.register]\nposts = 'posts.csv'", "labels is missing"),
         ("title = “quoted”", "not valid TOML.*line 2"),
     ],

@@ -196,6 +196,8 @@ class Study(Section):
         for key in ("seed_accounts", "topic_names", "shown_topics"):
             for camp in getattr(self, key).keys() - self.camps.keys():
                 raise ValueError(f"{camp!r} in [{key}] is no camp; {suggest(camp, self.camps)}")
+        if self.bios:  # a misspelt camp would otherwise show only after all the earlier notebooks
+            self.bios.keywords_of(self.camps)
         if self.shares.results and not self.shares.by:
             raise ValueError("shares.results needs shares.by, the column that holds its groups.")
         if self.camps and not self.posts:
