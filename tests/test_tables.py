@@ -46,7 +46,7 @@ def test_a_long_latex_table_is_continued_and_keeps_every_row():
     latex = long_and_wide()
     assert re.findall(r"row(\d+) &", latex) == [str(n) for n in range(90)]
     assert latex.count(r"\begin{table}") == latex.count("(Continued.)") + 1 > 2
-    assert "\textminus{}0.500 (\textminus{}0.750~to~0.250)" in latex
+    assert r"\textminus{}0.500 (\textminus{}0.750~to~0.250)" in latex
 
 
 @pytest.mark.slow
