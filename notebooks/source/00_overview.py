@@ -9,13 +9,16 @@
 # # Overview
 #
 # **Who supports which side of a vote, and what does each side talk about?** Fang, Habel, Ounis and
-# Macdonald answer this from posts alone in "Votes on Twitter" (*SAGE Open*, 2019). This study
-# follows their design.
+# Macdonald answer this from posts alone in "Votes on Twitter" (*SAGE Open*, 2019), which we call
+# *the paper*. This study follows their design, in three steps.
 #
-# Some users announce their side with a hashtag. We call those hashtags *seeds*, and the sides
-# *camps*. A classifier learns how each camp writes once the seeds are hidden, and then places the
-# many users who announced nothing. That gives one *community* for each camp, and a topic model
-# finds what each community discusses.
+# 1. Some users announce their side with a hashtag. We call those hashtags *seeds*, and the sides
+# *camps*. A seed gives its user a *label*: a camp that we take as known.
+# 2. A *classifier* is a rule that is learnt from examples. Ours learns how each camp writes once
+# the seeds are hidden, and then places the many users who announced nothing. Those whom it places
+# in a camp are that camp's *community*.
+# 3. A *topic model* finds groups of words that occur together. It shows what each community
+# discusses.
 
 # %% [markdown] tags=["lesson"]
 # Every notebook begins with the same two cells. The first chooses the study. `demo` is a
@@ -47,9 +50,13 @@ work.figure(
 # %% [markdown]
 # ## Two data sets
 #
-# The posts of the users whom the seeds label are the *training data*. The posts of the other active
-# users are the *unseen data*. Keeping the two apart matters: a classifier that is scored on users
-# it learnt from can succeed by memory alone.
+# The posts of the labelled users are the *training data*: the classifier learns from them. The
+# posts of the other active users are the *unseen data*, and those users are the ones we want to
+# know about.
+#
+# Only for labelled users can we tell whether the classifier is right. But on users that it learnt
+# from, it could succeed by memory alone. So whenever we score it, some labelled users are *held
+# out*: they are kept from it while it learns, and then put to it as a test.
 
 # %%
 uses = [
@@ -65,8 +72,9 @@ work.table("table3_usage", usage, "Table 3. What each data set is used for.")
 # %% [markdown] tags=["lesson"]
 # ## The map
 #
-# Tables and figures keep the paper's numbers. They are written to `figures/<study>/`, tables as CSV
-# and LaTeX, figures as PNG and PDF. Anything about single users goes to `data/<study>/`.
+# Tables and figures are numbered as in the paper, and so do not come in order. They are written to
+# `figures/<study>/`, tables as CSV and LaTeX, figures as PNG and PDF. Anything about single users
+# goes to `data/<study>/`.
 #
 # | Notebook | Question | Makes |
 # |---|---|---|
@@ -97,19 +105,26 @@ work.table("table3_usage", usage, "Table 3. What each data set is used for.")
 # forecast.
 
 # %% [markdown] tags=["lesson"]
-# The two real corpora show how far that goes. The paper's own tweets were never released, so these
-# stand in for them; `data/README.md` credits their collectors.
+# ## On real tweets
+#
+# The paper's own tweets were never released. Two public collections stand in for them, and [the
+# data page](../data/README.md) credits their collectors. Each notebook ends with its result on
+# these.
+#
+# Look at the camps of 2016. The first has several times as many labelled users as the second, and
+# no election ends like that. The ratio tells who used the chosen hashtags in this collection.
 
 # %% tags=["lesson"]
 from tweetvote.lessons import check, on_real_data
 
-on_real_data("us2016", "table2_data", ["dataset", "camp", "users", "posts"])
-on_real_data("us2020", "table2_data", ["dataset", "camp", "users", "posts"])
+for real in ("us2016", "us2020"):
+    on_real_data(real, "table2_data", "The data sets.", ["dataset", "camp", "users", "posts"])
 
 # %% [markdown] tags=["lesson"]
 # ## Exercises
 #
-# Put your result in `answer`, and run the cell below it.
+# Put your result in `answer`, and run the cell below it. Give a share as a fraction, such as
+# `0.25`. Numbers are compared to two decimals, and words in any letter case.
 #
 # **1.** A user wrote twenty posts about the vote and never used a seed. Do they belong to the
 # `"training"` or the `"unseen"` data?

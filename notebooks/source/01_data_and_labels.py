@@ -33,9 +33,9 @@ camps = list(study.camps)
 # All files are read into one table, in which a post counts once however often it was collected. The
 # study's dates, filters and list of excluded accounts then narrow it.
 #
-# A collection can hold many millions of posts about other things. So if the study has
-# keywords, the files stream through a sieve. It holds on to the posts with a keyword or a seed, and
-# to the other posts of anyone who uses a seed.
+# A collection can hold many millions of posts about other things. So a study may name *keywords*,
+# which mark a post as being about the vote. The files then pass through a sieve. It keeps the posts
+# with a keyword or a seed, and the other posts of anyone who uses a seed.
 
 # %%
 sieve = labels.sieve(study.seeds, study.keywords)
@@ -61,10 +61,12 @@ work.say(
 #
 # A user gets a camp's label if their own posts hold its seeds and never those of another camp.
 # Reposts do not count, because their words are someone else's. A hashtag must match whole, in any
-# letter case.
+# letter case. A study may also list accounts or subreddits as seeds, and then whoever owns the one
+# or posts in the other is labelled.
 
 # %% [markdown] tags=["lesson"]
-# Try the rule on five users before reading on. Who gets a label?
+# Try the rule on five users before reading on. The seeds are #voteyes and #voteno, and "RT" marks a
+# repost. Who gets a label?
 
 # %% tags=["lesson"]
 tiny = pd.DataFrame(
@@ -96,6 +98,10 @@ tiny_labels
 # %% tags=["lesson"]
 tiny.loc[tiny["text"].str.contains("#voteno", case=False), "author"].tolist()
 
+# %% [markdown]
+# Here are the study's own seeds. If one of them brings most of a camp's users, the classifier will
+# mostly learn the ways of that hashtag's crowd.
+
 # %%
 seeds = corpus.seed_counts(collected, study.seeds)
 work.table("table1_seeds", seeds, "Table 1. The seeds, with the users and posts that hold each.")
@@ -104,8 +110,8 @@ work.table("table1_seeds", seeds, "Table 1. The seeds, with the users and posts 
 # ## Training and unseen data
 #
 # All original posts of the labelled users form the training data, with or without a seed. The
-# unseen data come from everyone else: their posts about the vote, provided that they wrote enough
-# of them to be judged by.
+# unseen data come from everyone else, including those who mix the camps' seeds: their posts about
+# the vote, provided that they wrote enough of them to be judged by.
 
 # %%
 posts = labels.split_posts(collected, study.seeds, study.keywords, study.min_posts)
@@ -118,6 +124,10 @@ sizes = corpus.dataset_sizes(posts, camps)
 if study.paper:
     sizes = paper.beside(sizes, "table2", ["dataset", "camp"], camps)
 work.table("table2_data", sizes, "Table 2. The training and unseen data.")
+
+# %% [markdown]
+# Note how the labelled users divide. If one camp is much the larger, a classifier can look good
+# just by always naming it. Notebook 03 guards against that.
 
 # %% [markdown]
 # ## Bots
@@ -136,7 +146,9 @@ work.table("bot_check", listed, "The listed accounts in the data, and their post
 
 # %% [markdown]
 # A list misses most of what is inauthentic, so two plain measures stand beside it: how much of a
-# camp's volume comes from its busiest accounts, and how much is copied and pasted.
+# camp's volume comes from its busiest accounts, and how much is copied and pasted. Neither proves
+# automation. But where they are high, a count of posts speaks for few people, which is why we count
+# users wherever we can.
 
 # %%
 seed_camp = labels.label_users(posts, study.seeds)
@@ -148,10 +160,17 @@ work.table("concentration", concentration, caption)
 # ## Can the seeds be trusted?
 #
 # Everything that follows rests on the seeds, and opponents borrow a hashtag to mock it or to reach
-# its readers. *Mixed* is the share of a seed's users who also use another camp's seed. *Other side*
-# is the share whom the remaining seeds place in another camp, were the camps equally large; a seed
-# is flagged if that is clearly above a tenth. *Shift* is the change in its camp's share of the
-# unseen users when it is dropped. The last two need a camp with more than one seed.
+# its readers. So we audit each seed.
+#
+# - *Mixed* is the share of its users who also use another camp's seed.
+# - *Other side* asks the remaining seeds where its users stand. It is the share whom they place in
+#   another camp, were the camps equally large.
+# - *Shift* is the change in its camp's share of the unseen users when the seed is dropped and a
+#   quick classifier learns again. A shift of -0.02 is a loss of two percentage points.
+# - A seed is *flagged* if the other side is clearly above a tenth.
+#
+# Other side and shift need a camp with more than one seed. Brackets, here and in all later tables,
+# hold a *95% interval*: the range of values that the data leave plausible.
 
 # %%
 audited = audit.audit_seeds(posts, study.seeds, study.tokenizer, study.seed)
@@ -166,8 +185,10 @@ if (shift := audited["shift"].abs().max()) > 0:
     work.say(f"Dropping a single seed moves a counted share by up to {100 * shift:.1f} points.")
 
 # %% [markdown]
-# Other hashtags may keep company with one camp's seeds far more often than chance would have it.
-# They are proposals only: a hashtag becomes a seed when you add it to the study file.
+# Other hashtags may keep company with one camp's seeds far more often than chance would have it;
+# the *p value* says how rarely chance would do as much. Of such a hashtag's users, some are already
+# *in the camp*, and the *new users* are those whom it would add. These are proposals only: a
+# hashtag becomes a seed when you add it to the study file.
 
 # %%
 proposals = audit.propose_seeds(posts, study.seeds)
@@ -190,12 +211,15 @@ work.save("posts", posts.filter(corpus.PASSED_ON))
 # as support for the other, which it may not be.
 
 # %% [markdown] tags=["lesson"]
-# On the real tweets of 2020, the audit looks like this.
+# ## On real tweets
+#
+# This is the audit for 2020. Even the campaigns' own slogans are used by the other side. And see
+# how large a shift can be: the choice of one hashtag can move a share by several points.
 
 # %% tags=["lesson"]
 from tweetvote.lessons import check, on_real_data
 
-on_real_data("us2020", "seed_audit")
+on_real_data("us2020", "seed_audit", "The audit of the seeds.")
 
 # %% [markdown] tags=["lesson"]
 # ## Exercises
@@ -218,6 +242,17 @@ answer = labels.label_users(tiny.drop(2), tiny_camps)["cy"]
 
 # %% tags=["lesson"]
 check(answer, "yes")
+
+# %% [markdown] tags=["lesson"]
+# **3.** `paper.published("us2020", "seed_audit")` gives the table above as a data frame. Dropping
+# which seed moves a share the most, in either direction?
+
+# %% tags=["lesson", "solution"]
+real_audit = paper.published("us2020", "seed_audit").set_index("seed")
+answer = real_audit["shift"].abs().idxmax()
+
+# %% tags=["lesson"]
+check(answer, "#bidenharris2020")
 
 # %% [markdown] tags=["lesson"]
 # Next: [02 Topic-Based Naive Bayes](02_tbnb.ipynb).

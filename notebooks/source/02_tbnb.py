@@ -9,9 +9,12 @@
 # # Topic-Based Naive Bayes
 #
 # **How can ordinary words reveal a side?** (The paper's sections "Twitter User Classification" and
-# "Community Classification".) Two camps often use the same word about different things. Topic-Based
-# Naive Bayes (TBNB) therefore asks first what a post is about, and then which camp would put it
-# that way.
+# "Community Classification".) *Naive Bayes* keeps a table of how often each camp uses each word,
+# and gives a new user to the camp whose table makes their words likeliest.
+#
+# But two camps often use the same word about different things. Topic-Based Naive Bayes (TBNB)
+# therefore keeps one such table for each topic. It asks first what a post is about, and then which
+# camp would put it that way.
 
 # %% tags=["parameters"]
 STUDY = "demo"  # a shipped study, or the path of a study file
@@ -73,28 +76,60 @@ six = pd.DataFrame(
 )
 
 # %% [markdown] tags=["lesson"]
-# Naive Bayes imagines that each camp $c$ draws its words $w$ from a bag of its own. It estimates
-# the bag by counting. One is added to every count $N$, so that a word which a camp never used does
-# not rule that camp out:
+# Naive Bayes imagines that each camp $c$ draws its words $w$ from a bag of its own. To learn what
+# is in the bag, we count.
+
+
+# %% tags=["lesson"]
+def word_counts(some_posts):
+    """How often each camp wrote each word."""
+    words = some_posts.assign(word=some_posts["text"].str.split()).explode("word")
+    counts = words.groupby(["camp", "word"]).size().unstack(fill_value=0)
+    return counts.reindex(columns=["oil", "bank", "boom", "bust"], fill_value=0)
+
+
+word_counts(six)
+
+# %% [markdown] tags=["lesson"]
+# The counts $N$ become probabilities when each row is divided by its sum. One is first added to
+# every count, so that a word which a camp never used does not rule that camp out:
 #
 # $$P(w \mid c) = \frac{N_{c,w} + 1}{\sum_v (N_{c,v} + 1)}$$
+#
+# Yes wrote 11 words, and "oil" is 5 of them. With four different words, that gives (5 + 1) / (11 +
+# 4).
 
 
 # %% tags=["lesson"]
 def word_table(some_posts):
     """P(word | camp), with a row for each camp."""
-    words = some_posts.assign(word=some_posts["text"].str.split()).explode("word")
-    counts = words.groupby(["camp", "word"]).size().unstack(fill_value=0)
-    counts = counts.reindex(columns=["oil", "bank", "boom", "bust"], fill_value=0) + 1
+    counts = word_counts(some_posts) + 1
     return counts.div(counts.sum(axis=1), axis=0)
 
 
 word_table(six).round(2)
 
 # %% [markdown] tags=["lesson"]
-# To classify a new user, multiply the probabilities of their words for each camp, and scale the
-# products to add up to 1. That is Bayes' rule for camps of equal size. Multiplying treats the words
-# as independent, which is the naive part. Who would write "oil bust"?
+# ## Bayes' rule
+#
+# The table tells how likely a word is, given the camp. We want the reverse: how likely a camp is,
+# given a user's words. *Bayes' rule* turns the one into the other:
+#
+# $$P(c \mid \text{words}) \propto P(c) \prod_w P(w \mid c)$$
+#
+# The sign $\propto$ means that the results are then scaled to add up to 1. $P(c)$ is the camp's
+# share of the users; it is the same for both here, and drops out. Multiplying treats the words as
+# independent, which is the naive part.
+
+# %% [markdown] tags=["lesson"]
+# Who would write "oil bust"? We take the two words' probabilities from each camp's row.
+
+# %% tags=["lesson"]
+yes, no = 6 / 15 * 2 / 15, 4 / 15 * 2 / 15
+round(yes / (yes + no), 2)
+
+# %% [markdown] tags=["lesson"]
+# That is the probability of Yes. A function does the same for any table and text.
 
 
 # %% tags=["lesson"]
@@ -104,11 +139,11 @@ def posterior(table, text):
     return likelihood / likelihood.sum()
 
 
-posterior(word_table(six), "oil bust").round(2)
+posterior(word_table(six), "oil bust").round(2).to_dict()
 
 # %% [markdown] tags=["lesson"]
-# That is the wrong camp: only the No user said so. Both camps use "bust" equally often, so all that
-# counted was who talks more about oil.
+# Yes is the wrong camp: only the No user said such a thing. Both camps use "bust" equally often, so
+# all that counted was who talks more about oil.
 #
 # ## One table for each topic
 #
@@ -116,15 +151,28 @@ posterior(word_table(six), "oil bust").round(2)
 # topic, $k(d)$:
 #
 # $$P(c \mid u) \propto P(c) \prod_{d \in u} \prod_{w \in d} P(w \mid c, k(d))$$
+#
+# "Oil bust" is about oil, so we count in the three posts on oil alone.
 
 # %% tags=["lesson"]
-by_hand = posterior(word_table(six[six["topic"] == "oil"]), "oil bust")
-by_hand.round(2)
+oil_table = word_table(six[six["topic"] == "oil"])
+oil_table.round(2)
+
+# %% tags=["lesson"]
+by_hand = posterior(oil_table, "oil bust")
+by_hand.round(2).to_dict()
 
 # %% [markdown] tags=["lesson"]
-# Now "bust" counts for No, as it should when the subject is oil. We supplied the topics; the
-# library finds them itself with a topic model (notebook 06), and sends a new post to the topic
-# whose average post is most like it. It reaches the same probabilities.
+# Now "bust" counts for No, as it should when the subject is oil.
+#
+# ## The same with the library
+#
+# We supplied the topics. The library finds them itself with a topic model (notebook 06), and sends
+# a new post to the topic whose average post is most like it.
+#
+# It follows scikit-learn's pattern. `fit` learns from users and their camps, where a user is a list
+# of texts. `predict_proba` then gives each new user's probabilities, with the camps in alphabetical
+# order, and `predict` gives the likeliest camp.
 
 # %% tags=["lesson"]
 import numpy as np
@@ -134,13 +182,15 @@ from tweetvote import TBNB
 two_users = six.groupby("camp")["text"].agg(list)
 small = TBNB(n_topics=2).fit(two_users, two_users.index)
 assert np.allclose(small.predict_proba([["oil bust"]]), by_hand)
+small.predict_proba([["oil bust"]]).round(2)
 
 # %% [markdown] tags=["lesson"]
 # ## A misprint to avoid
 #
-# The 2015 paper that introduced TBNB prints another denominator: the word's total over the camps. A
-# camp that writes more then wins every word, and so every user. Let the Yes user repeat everything
-# four times:
+# The 2015 paper that introduced TBNB prints another denominator: the word's total over the camps.
+# That favours the camp that writes more, once for every word. Let the Yes user repeat everything
+# four times. Our form, the *multinomial* one, still finds the author of "oil bust", and the printed
+# one does not.
 
 # %% tags=["lesson"]
 loud = [two_users["no"], two_users["yes"] * 4]
@@ -151,9 +201,10 @@ for likelihood in ("multinomial", "printed"):
 # %% [markdown]
 # ## The topics that TBNB uses
 #
-# We fit TBNB to all labelled users. A topic *leans* to a camp if that camp gives it clearly more of
-# its attention: with two camps, one and a half times as much. A topic without a lean still helps,
-# since the camps may word it differently.
+# We fit TBNB to all labelled users; the paper uses five topics. Table 5 gives each camp's *share*
+# of a topic as if the camps wrote equally much, since the louder one would otherwise own them all.
+# A topic *leans* to a camp that gives it clearly more attention: with two camps, a share of 60%. A
+# topic without a lean still helps, since the camps may word it differently.
 
 # %%
 users, truth = user_table(posts, "training"), seed_camps(posts)
@@ -186,8 +237,10 @@ if study.paper:
 #
 # Two things make TBNB's tables shaky: each rests on only a part of the posts, and one prolific user
 # can fill it. TBNB+ keeps the topics, gives prolific users less say, and pulls each table toward
-# the camp's table over all topics. It can still be read by topic: these words bring each camp the
-# most evidence there. Where the rows look alike, the topics add little to one pooled table.
+# the camp's table over all topics.
+#
+# It can still be read by topic: below are the words that bring each camp the most evidence there.
+# If a camp's words are much the same in every topic, the topics add little to plain Naive Bayes.
 
 # %%
 telling = TBNBPlus(study.tbnb).fit(users, truth).top_words(50)
@@ -205,12 +258,15 @@ work.table("tbnb_plus_words", telling, "The words that TBNB+ weighs most, in Tab
 # shown that a table for each topic beats one pooled table. That is measured next.
 
 # %% [markdown] tags=["lesson"]
-# These are TBNB's topics on the real tweets of 2020.
+# ## On real tweets
+#
+# These are TBNB's topics in 2020. They are much less tidy than oil and banks: the candidates' names
+# head them all. A topic that leans far is mostly one camp's hashtags, and not a subject.
 
 # %% tags=["lesson"]
 from tweetvote.lessons import check, on_real_data
 
-on_real_data("us2020", "table5_tbnb_topics")
+on_real_data("us2020", "table5_tbnb_topics", "TBNB's topics.")
 
 # %% [markdown] tags=["lesson"]
 # ## Exercises

@@ -9,18 +9,22 @@
 # # Classifiers
 #
 # **How often is a classifier right?** (The paper's section "Results of classification for the
-# training data".) We compare the paper's six classifiers and two of ours on the labelled users.
+# training data".) We compare the paper's six classifiers and two of ours on the labelled users. You
+# need not know how each one works to follow the comparison.
 #
 # | Classifier | From | How it decides |
 # |---|---|---|
-# | RDN | the paper | At random |
+# | RDN, random | the paper | By drawing lots; any other should beat it |
 # | Tree | the paper | By a chain of questions about single words |
-# | NB | the paper | Naive Bayes |
-# | SVM | the paper | By a weighted sum of words |
-# | MLP | the paper | By a neural network with one hidden layer |
-# | TBNB | the paper | Naive Bayes within topics |
-# | TBNB+ | ours | TBNB with steadier tables, and less say for prolific users |
-# | Stance | ours | By a weighted sum of words, word pairs, bios and reposts; recommended |
+# | NB, Naive Bayes | the paper | By one table of word probabilities |
+# | SVM, support vector machine | the paper | By a weighted sum of words |
+# | MLP, multilayer perceptron | the paper | By a small neural network |
+# | TBNB | the paper | By Naive Bayes within topics |
+# | TBNB+ | ours | As TBNB, with steadier tables and less say for prolific users |
+# | Stance | ours | By a weighted sum of words and word pairs in posts, reposts and the bio |
+#
+# We recommend Stance. It reads more of a user than the others do, and that is part of any lead that
+# it has.
 
 # %% tags=["parameters"]
 STUDY = "demo"  # a shipped study, or the path of a study file
@@ -49,44 +53,53 @@ users, truth = user_table(posts, "training"), seed_camps(posts)
 background = unlabelled_users(posts)
 classifiers = paper_classifiers(study.tbnb) | our_classifiers(study.tbnb, background)
 
+# %% [markdown]
+# The paper's first five see each user as one row of *TF-IDF* weights: how often the user wrote each
+# term (term frequency), scaled down for terms that most users write (inverse document frequency).
+# In training, users of the smaller camps are repeated until all camps are equally large. That is
+# *oversampling*, and it keeps a classifier from favouring the largest camp.
+#
+# ## Two scores
+#
+# *Accuracy* is the share of all users who are placed right. A camp's *recall* is the share of its
+# own users who are placed right, and *balanced accuracy* is the mean of the camps' recalls. We
+# prefer it, because a rule that ignores the text cannot score well on it, however unequal the
+# camps.
+
 # %% [markdown] tags=["lesson"]
-# The paper's baselines see each user as one row of *TF-IDF* weights: how often the user wrote each
-# term (TF), scaled down for terms that most users write (IDF). In training, users of the smaller
-# camps are repeated until all camps are equally large. That is *oversampling*.
-#
-# ## Scoring by hand
-#
 # Suppose that 80 users are Yes and 20 are No, and that a classifier finds 76 of the first but only
-# 5 of the second. Its *recall* for a camp is the share of that camp which it finds.
+# 5 of the second.
 #
-# $$\text{accuracy} = \frac{\text{users placed right}}{\text{all users}} \qquad \text{balanced accuracy} = \text{the mean of the camps' recalls}$$
+# $$\text{accuracy} = \frac{76 + 5}{100} \qquad \text{balanced accuracy} = \frac{1}{2} \left( \frac{76}{80} + \frac{5}{20} \right)$$
+#
+# The library takes these counts as a *confusion table*. It has a row for each true camp, a column
+# for each camp that the classifier named, and a last column for users whom it could not place.
 
 # %% tags=["lesson"]
 import numpy as np
 
 from tweetvote import evaluation
 
-confusion = np.array([[76, 4, 0], [15, 5, 0]])  # true camp by: called Yes, called No, unclassified
+confusion = np.array([[76, 4, 0], [15, 5, 0]])
 plain, balanced = (76 + 5) / 100, (76 / 80 + 5 / 20) / 2
-assert np.allclose(
-    [plain, balanced], [evaluation.accuracy(confusion), evaluation.balanced_accuracy(confusion)]
-)
+assert np.isclose(plain, evaluation.accuracy(confusion))
+assert np.isclose(balanced, evaluation.balanced_accuracy(confusion))
 plain, balanced
 
 # %% [markdown] tags=["lesson"]
-# Calling everyone Yes would be almost as accurate. Balanced accuracy exposes that, since any rule
-# that ignores the text scores one half.
+# Calling everyone Yes would be almost as accurate. Balanced accuracy exposes that: such a rule
+# scores one half, and this classifier not much more.
 
 # %% [markdown]
 # ## Cross-validation
 #
-# The users are dealt into *folds*. Each fold is classified by models that learnt everything from
-# the other folds: vocabulary, weights, topics and oversampling. A user left unclassified counts as
-# an error.
+# To hold out every user once, we deal the users into groups called *folds*. Each fold is classified
+# by models that learnt everything from the other folds: vocabulary, weights, topics and
+# oversampling. A user left unclassified counts as an error.
 #
 # That test is still too kind. A labelled user's posts are largely campaign posts with a seed cut
-# out, and unseen users have no such posts. So we also score *transfer*: the same held-out users,
-# judged only by their posts that held no seed.
+# out, and unseen users have few such posts. So we also score *transfer*: held-out users judged only
+# by their posts that held no seed. It covers those who wrote at least four such posts.
 
 # %%
 folds = assign_folds(truth, study.classifier.folds, study.seed)
@@ -104,8 +117,10 @@ strict = {name: strict[name] for name in ("NB", "TBNB", RECOMMENDED)}
 strict_predictions = cross_predict(strict, users, truth, folds)
 
 # %% [markdown]
-# Brackets give 95% intervals. *Mid-p* is McNemar's test against TBNB: below 0.05, the gap in
-# accuracy is more than luck would explain.
+# Could a gap between two classifiers be luck? Only the users on whom they disagree can tell. If the
+# two were equally good, each would win about half of those. McNemar's *mid-p* is the chance of a
+# split as uneven as ours if that were so. We test each classifier against TBNB, and take a mid-p
+# below 0.05 as a real gap in accuracy.
 
 # %%
 held_out = predictions[predictions["users"] == "all"]
@@ -129,8 +144,14 @@ work.table("table4_classification", table4, "Table 4. The classifiers on held-ou
 work.figure("classifier_scores", plots.scores(table4, measures), "The scores of Table 4.")
 
 # %% [markdown]
-# For each camp, *precision* is the share of the users placed in it who belong there, *recall* is
-# the share of its users who were found, and *F1* is the harmonic mean of the two.
+# Read the figure from left to right. A classifier that loses much from the first panel to the
+# second has been leaning on the larger camp. What it loses in the third is the best hint here of
+# how it will do on unseen users.
+
+# %% [markdown]
+# An average can hide that one camp is served badly. For each camp, *precision* is the share of the
+# users placed in it who belong there. *F1* joins precision and recall in one number, which is high
+# only if both are.
 
 # %%
 by_camp = [f"{measure}_{camp}" for camp in camps for measure in ("precision", "recall", "f1")]
@@ -139,20 +160,23 @@ if study.paper:
     work.quote(paper.printed("table4"), "The paper's Table 4; we derived its balanced accuracy.")
 
 # %%
-best = table4.loc[RECOMMENDED]
-transfer = f"{best['transfer_balanced_accuracy']:.0%}" if best["transfer_n"] > 0 else "unmeasured"
+best, theirs = table4.loc[RECOMMENDED], table4.loc["TBNB", "balanced_accuracy"]
+transfer = (
+    f"On the seed-free posts of {best['transfer_n']:,.0f} of them, who look more like unseen "
+    f"users, it is {best['transfer_balanced_accuracy']:.0%}."
+)
 work.finding(
     f"On {len(users):,} labelled users, our recommended classifier has a balanced accuracy of "
-    f"{best['balanced_accuracy']:.0%} (TBNB: "
-    f"{table4.loc['TBNB', 'balanced_accuracy']:.0%}; guessing: {1 / len(camps):.0%}). On posts "
-    f"without a seed, which is all that unseen users have, it is {transfer}."
+    f"{best['balanced_accuracy']:.0%} (TBNB: {theirs:.0%}; guessing: {1 / len(camps):.0%}). "
+    + (transfer if best["transfer_n"] > 0 else "Its transfer to seed-free posts is unmeasured.")
 )
 
 # %% [markdown]
 # ## Do the probabilities mean what they say?
 #
-# Of the users to whom a *calibrated* classifier gives 80%, about 80% do belong to that camp. The
-# points should lie on the diagonal.
+# Of the users to whom a *calibrated* classifier gives 80%, about 80% do belong to that camp. We
+# group the held-out users by the probability that they got, and count. The points should lie on the
+# diagonal. If they rise less steeply, the classifier is too sure of itself.
 
 # %%
 curve = shares.calibration_curve(probabilities(predictions, RECOMMENDED, "all", camps), truth)
@@ -162,8 +186,9 @@ work.figure("calibration", plots.calibration(curve, work.font), caption)
 # %% [markdown] tags=["lesson"]
 # ## Three tempting mistakes
 #
-# Each of these is one line of code away, and each raises the score without making the classifier
-# any better. We measure them with one simple model, which remembers its training data well.
+# Each of these is one line of code away, and each can raise the score without making the classifier
+# any better. We measure them with one simple model, which remembers its training data well. A
+# scikit-learn *pipeline* chains its steps: count the words, weigh them, classify.
 
 # %% tags=["lesson"]
 from sklearn.feature_extraction.text import TfidfTransformer
@@ -175,7 +200,7 @@ from tweetvote.classifiers import UserCounts, oversample
 
 
 def score(texts, camps, tokenizer=study.tokenizer):
-    """Cross-validated balanced accuracy, with a fold for each row of `texts`."""
+    """Cross-validated balanced accuracy, with the rows of `texts` dealt into three folds."""
     svm = LinearSVC(class_weight="balanced", random_state=0)
     model = make_pipeline(UserCounts(tokenizer), TfidfTransformer(), svm)
     rows = StratifiedKFold(3, shuffle=True, random_state=0)
@@ -183,25 +208,37 @@ def score(texts, camps, tokenizer=study.tokenizer):
 
 
 # %% [markdown] tags=["lesson"]
-# The first leaves the seeds in, so the model reads the label off the text. The second oversamples
-# before it splits, so copies of one user land on both sides. The third splits by post: here every
-# user is dealt into two rows, and the model can recognise the author instead of the camp. For a
-# fair comparison, the last line keeps one of the two rows.
+# **Leaving the seeds in.** The model then reads the label off the text. It scores almost perfectly,
+# and has learnt nothing that works on a user without a seed.
 
 # %% tags=["lesson"]
-import pandas as pd
+right = score(users["texts"], truth)
+leaky = score(users["texts"], truth, replace(study.tokenizer, seeds=()))
+print(f"done right: {right:.3f}, seeds left in: {leaky:.3f}")
 
+# %% [markdown] tags=["lesson"]
+# **Oversampling before the split.** Copies of one user then land on both sides, and the model is
+# tested on people it has met. The more unequal the camps, the more copies there are.
+
+# %% tags=["lesson"]
 copies = oversample(truth)
+early = score(users["texts"].iloc[copies], truth.iloc[copies])
+print(f"done right: {right:.3f}, oversampled first: {early:.3f}")
+
+# %% [markdown] tags=["lesson"]
+# **Splitting by post.** If one user's posts land on both sides, the model can recognise the author
+# and need not know the camp. We deal every user's posts into two rows. For a fair comparison, the
+# split by user keeps one of the two.
+
+# %% tags=["lesson"]
 busy = users["texts"][users["texts"].map(len) > 1]
-even, odd = busy.str[::2], busy.str[1::2]
-mistakes = {
-    "done right": score(users["texts"], truth),
-    "seeds left in": score(users["texts"], truth, replace(study.tokenizer, seeds=())),
-    "oversampled before the split": score(users["texts"].iloc[copies], truth.iloc[copies]),
-    "half of the posts, split by post": score([*even, *odd], [*truth[busy.index]] * 2),
-    "half of the posts, split by user": score(even, truth[busy.index]),
-}
-work.show(pd.Series(mistakes, name="score").rename_axis("design").to_frame(), "Balanced accuracy.")
+even, odd, their_camps = busy.str[::2], busy.str[1::2], list(truth[busy.index])
+by_user, by_post = score(even, their_camps), score([*even, *odd], their_camps * 2)
+print(f"by user: {by_user:.3f}, by post: {by_post:.3f}")
+
+# %% [markdown] tags=["lesson"]
+# The gap is small where users have few habits of their own, as simulated ones do. Real people
+# repeat their pet phrases: set `STUDY` to `"us2016"` and compare.
 
 # %% [markdown]
 # ## What this does not show
@@ -211,14 +248,17 @@ work.show(pd.Series(mistakes, name="score").rename_axis("design").to_frame(), "B
 # judgment speaks for the unseen users.
 
 # %% [markdown] tags=["lesson"]
-# On real tweets, see where TBNB stands against plain Naive Bayes, and how much every score loses in
-# transfer.
+# ## On real tweets
+#
+# The paper found TBNB the most accurate of its six. In both of our collections, plain Naive Bayes
+# is ahead of it in balanced accuracy. On the seed-free posts of 2020 the two change places, so the
+# ranking depends on whom the classifier is for.
 
 # %% tags=["lesson"]
 from tweetvote.lessons import check, on_real_data
 
 for real in ("us2016", "us2020"):
-    on_real_data(real, "table4_classification", ["classifier", *measures])
+    on_real_data(real, "table4_classification", "The classifiers.", ["classifier", *measures])
 
 # %% [markdown] tags=["lesson"]
 # ## Exercises
@@ -233,15 +273,26 @@ check(answer, 0.56)
 
 # %% [markdown] tags=["lesson"]
 # **2.** Two classifiers disagree about eight users: the first is right about one of them, the
-# second about seven. Use `evaluation.mcnemar`, which takes two arrays of True and False, to get the
-# mid-p.
+# second about seven. What is the mid-p? `evaluation.mcnemar` takes two lists of True and False,
+# which say for each user whether that classifier was right.
 
 # %% tags=["lesson", "solution"]
-first_right = np.arange(8) < 1
-answer = evaluation.mcnemar(first_right, ~first_right)
+answer = evaluation.mcnemar([True] + [False] * 7, [False] + [True] * 7)
 
 # %% tags=["lesson"]
 check(answer, 0.04)
+
+# %% [markdown] tags=["lesson"]
+# **3.** Take `paper.published("us2016", "table4_classification")`. Leaving RDN aside, which
+# classifier's accuracy is the least above its balanced accuracy? It is the one that leans least on
+# the larger camp.
+
+# %% tags=["lesson", "solution"]
+real = paper.published("us2016", "table4_classification").set_index("classifier").drop("RDN")
+answer = (real["accuracy"] - real["balanced_accuracy"]).idxmin()
+
+# %% tags=["lesson"]
+check(answer, "NB")
 
 # %% [markdown] tags=["lesson"]
 # Next: [04 Vote share](04_vote_share.ipynb).

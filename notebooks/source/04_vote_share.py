@@ -9,8 +9,10 @@
 # # Vote share
 #
 # **How large is each community?** (The paper's section "Vote preferences of unseen Twitter users".)
-# The paper classifies every unseen user and counts. We do that too, and then correct the count for
-# the classifier's known errors.
+# The paper classifies every unseen user and counts. But a classifier's errors do not cancel: a
+# large camp loses more users to a small one than it gets back, and some camps are easier to
+# recognise than others. So we count, and then correct the count for the errors that we measured in
+# notebook 03.
 
 # %% tags=["parameters"]
 STUDY = "demo"  # a shipped study, or the path of a study file
@@ -44,6 +46,10 @@ truth, unseen_users = seed_camps(posts), user_table(posts, "unseen")
 models = fit_all(classifiers, user_table(posts, "training"), truth)
 predictions = predict_all(models, {"unseen": unseen_users})
 
+# %% [markdown]
+# For each classifier we keep two tables of probabilities. One is for the unseen users. The other is
+# for held-out labelled users, judged by their seed-free posts, and shows the errors.
+
 # %%
 unseen = {name: probabilities(predictions, name, "unseen", camps) for name in models}
 seed_free = {name: probabilities(cross_validated, name, "transfer", camps) for name in models}
@@ -63,8 +69,8 @@ counted = 0.9 * 0.8 + 0.1 * 0.2
 round(counted, 2)
 
 # %% [markdown] tags=["lesson"]
-# Errors do not cancel: the large camp loses more users to the small one than it gets back. But we
-# know both rates from cross-validation, so we can solve for $p$:
+# The count is far below the true 90%. But we know both rates from cross-validation, so we can solve
+# for $p$:
 #
 # $$p = \frac{q - \mathrm{FPR}}{\mathrm{TPR} - \mathrm{FPR}}$$
 
@@ -73,8 +79,9 @@ corrected = (counted - 0.2) / (0.8 - 0.2)
 round(corrected, 2)
 
 # %% [markdown] tags=["lesson"]
-# The library does the same with mean probabilities in place of counts, for any number of camps.
-# Given all-or-nothing probabilities, it agrees with us.
+# The library does the same with mean probabilities in place of counts, for any number of camps. To
+# compare, we give it all-or-nothing probabilities: 500 held-out users of each camp, of whom 400 are
+# called right, and 1,000 unseen users, of whom 740 are called Yes.
 
 
 # %% tags=["lesson"]
@@ -92,9 +99,10 @@ example.round(2)
 # %% [markdown]
 # ## The communities
 #
-# *Counted* is the paper's share. *Corrected* allows for the errors that the classifier made on
-# held-out users' seed-free posts, with a 95% interval. A user is *undecided* when no camp is twice
-# as likely as not. That doubt is the classifier's, and both shares include these users.
+# *Counted* is the paper's share: the users for whom a camp is the likeliest. *Corrected* allows for
+# the classifier's errors, and has a 95% interval. A user is *undecided* when no camp's probability
+# reaches two thirds. That doubt is the classifier's and not the user's, and both shares include
+# these users.
 
 # %%
 estimates = {
@@ -110,6 +118,11 @@ shown = ["classifier", "camp", "users", "undecided", "posts", "posts_per_user", 
 shown += ["corrected", "paper_camp", "paper_counted"]
 work.table("table6_communities", table6, "Table 6. The communities in the unseen data.", shown)
 
+# %% [markdown]
+# Two classifiers that err differently will count differently. If the correction does its job, their
+# corrected shares agree within the intervals. A classifier that is too weak, or too little tested,
+# gets no corrected share.
+
 # %%
 estimate, scores = estimates[RECOMMENDED], unseen[RECOMMENDED]
 refusal = shares.why_not(seed_free[RECOMMENDED], truth)
@@ -118,21 +131,38 @@ if len(scores):
     caption = "Counted and corrected shares of the unseen accounts, by the recommended classifier."
     work.figure("shares", plots.shares(estimate, work.font), caption)
 
+# %% [markdown] tags=["lesson"]
+# In a simulation we can look up the answer. Some of its unseen users take no side, and we leave
+# them out.
+
+# %% tags=["lesson"]
+from tweetvote.truth import read_truth
+
+if study.simulation.raters:
+    planted = read_truth(study.simulation.raters.path(), camps).reindex(scores.index)
+    true_shares = planted[planted.isin(camps)].value_counts(normalize=True)
+    work.show(estimate.assign(true=true_shares), "The estimates beside the truth.")
+
 # %% [markdown]
 # ## Does the correction work?
 #
 # We can test it where the truth is known. Held-out users are mixed into crowds in which the first
-# camp has 10% to 90%, and the errors are learnt from other held-out users. A good interval covers
-# the true share in about 95% of the trials.
+# camp has 10% to 90%, and the errors are learnt from other held-out users. Counting should do worst
+# in the most lopsided crowds. *Coverage* is the share of the trials in which the interval held the
+# true share, and should be about 95%.
 
 # %%
 stress = shares.stress_test(seed_free[RECOMMENDED], truth, study.seed)
 work.table("share_errors", stress, "Mean errors and coverage at known shares.")
+
+# %%
 if len(stress):
-    work.figure(
-        "share_errors",
-        plots.share_errors(stress, work.font),
-        "The error of counting and of correcting.",
+    caption = "The error of counting and of correcting."
+    work.figure("share_errors", plots.share_errors(stress, work.font), caption)
+    mean = stress[["counted_error", "corrected_error", "coverage"]].mean() * 100
+    work.say(
+        f"On average, counting is off by {mean['counted_error']:.1f} points and correcting by "
+        f"{mean['corrected_error']:.1f}. The coverage is {mean['coverage']:.0f}%."
     )
 else:
     work.say("Skipped: too few labelled users have enough seed-free posts.")
@@ -140,7 +170,9 @@ else:
 # %% [markdown]
 # ## Volume over time
 #
-# From here on, each user belongs to their likeliest camp.
+# From here on, each user belongs to their likeliest camp. The paper's Figure 3 counts each
+# community's posts a day. Peaks that the communities share follow the news; a peak in only one is
+# worth reading up on.
 
 # %%
 held_out = probabilities(cross_validated, study.classify_with, "all", camps)
@@ -183,6 +215,10 @@ if len(over_time):
 else:
     work.say(f"Skipped: no period has {study.shares.min_users} unseen users.")
 
+# %% [markdown]
+# The same can be done for any column of the posts, such as a region. Small groups have wide
+# intervals, and every group is corrected with the same errors.
+
 # %%
 groups = {column: shares_of(values.dropna()) for column, values in work.load("groups").items()}
 for column, table in groups.items():
@@ -195,6 +231,10 @@ for column, table in groups.items():
         work.say(f"Skipped: no value of {column} has {study.shares.min_users} unseen users.")
 if not groups:
     work.say("Shares by group are skipped: the study file names no column under “shares.by”.")
+
+# %% [markdown]
+# If the study names the vote's result in each group, we can ask whether the accounts lean where the
+# voters did. Even a close relation would not make the one a forecast of the other.
 
 # %%
 if study.shares.results:
@@ -234,14 +274,22 @@ work.write("classifier.json.gz", save_model(models[RECOMMENDED]))
 # against outside truth can.
 
 # %% [markdown] tags=["lesson"]
-# On the real tweets of 2020, the two classifiers give these shares.
+# ## On real tweets
+#
+# These are the two classifiers' shares in 2020. Where the camps are near even and the errors near
+# equal, the correction has little to do.
 
 # %% tags=["lesson"]
 from tweetvote.lessons import check, on_real_data
 
-on_real_data(
-    "us2020", "table6_communities", ["classifier", "camp", "users", "counted", "corrected"]
-)
+columns = ["classifier", "camp", "users", "counted", "corrected"]
+on_real_data("us2020", "table6_communities", "The communities.", columns)
+
+# %% [markdown] tags=["lesson"]
+# In lopsided crowds of the same year's labelled users, it matters much more.
+
+# %% tags=["lesson"]
+on_real_data("us2020", "share_errors", "Errors at known shares.")
 
 # %% [markdown] tags=["lesson"]
 # ## Exercises
@@ -264,6 +312,16 @@ answer = 0.01 / (0.55 - 0.45)
 
 # %% tags=["lesson"]
 check(answer, 0.1)
+
+# %% [markdown] tags=["lesson"]
+# **3.** A classifier has a TPR of 0.9 and an FPR of 0.3. There is one true share at which its count
+# happens to be right. Which?
+
+# %% tags=["lesson", "solution"]
+answer = 0.3 / (1 - 0.9 + 0.3)  # set q = p in the first formula
+
+# %% tags=["lesson"]
+check(answer, 0.75)
 
 # %% [markdown] tags=["lesson"]
 # Next: [05 Human validation](05_human_validation.ipynb).

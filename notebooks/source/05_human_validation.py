@@ -57,7 +57,13 @@ work.figure(
 # ## The raters' verdicts
 #
 # A user's verdict is the answer of more than half of their raters. Without such a majority it is
-# "neither".
+# "neither". The table also shows how hard the task is: how often the raters were unanimous, and
+# whether they found the side stated clearly, inferred it or guessed.
+
+# %% [markdown] tags=["lesson"]
+# Nobody has rated the invented users of `demo`. Its raters are simulated: they read nothing, but
+# are given each user's true camp and made to err at set rates. They show how the steps work, and
+# nothing about how well people judge.
 
 # %%
 author_of = pd.Series(unseen.index, rating.item_codes(unseen.index))
@@ -84,10 +90,18 @@ work.table("rater_agreement", summary, f"What the {raters} decided.")
 # %% [markdown] tags=["lesson"]
 # ## Agreement by hand
 #
-# Raters put 75 users in the Yes camp and 25 in the No camp. A classifier calls 72 of the first Yes,
-# and 22 of the second. They agree on 75 users of 100, which sounds respectable. But two parties who
-# mostly say Yes will often agree by chance. Cohen's kappa measures how much of the way from chance
-# agreement $p_e$ to perfection the observed agreement $p_o$ has come:
+# Raters have placed 100 users, and so has a classifier:
+#
+# | | Classifier says Yes | Classifier says No | All |
+# |---|---|---|---|
+# | Raters say Yes | 72 | 3 | 75 |
+# | Raters say No | 22 | 3 | 25 |
+# | All | 94 | 6 | 100 |
+#
+# They agree on 72 + 3 users, which sounds respectable. But two parties who mostly say Yes will
+# often agree by chance: on Yes for 75% of 94% of the users, and on No for 25% of 6%. Cohen's
+# *kappa* measures how much of the way from that chance agreement $p_e$ to perfection the observed
+# agreement $p_o$ has come:
 #
 # $$\kappa = \frac{p_o - p_e}{1 - p_e}$$
 
@@ -102,15 +116,15 @@ assert np.isclose(by_hand, kappa(np.array([[72, 3, 0], [22, 3, 0]])))
 round(by_hand, 2)
 
 # %% [markdown] tags=["lesson"]
-# Reporting accuracy alone is the tempting mistake here: this classifier knows almost nothing.
+# The library agrees; the zeros in its table are for unclassified users. Reporting accuracy alone is
+# the tempting mistake here: this classifier knows almost nothing.
 
 # %% [markdown]
 # ## The classifiers against outside truth
 #
-# Besides raters, a study can name other knowledge of users' sides, such as a party register.
-# Labelled users are left out of every comparison, and so are users in no camp. *Kappa* is 0 for
-# agreement by chance and 1 for perfect agreement. *AUC* is the chance that a user of a camp scores
-# higher for it than a user of another; guessing gives 0.5.
+# *Outside truth* is knowledge of users' sides that does not come from the seeds: the raters'
+# verdicts, or anything else that the study names, such as a party register. Labelled users are left
+# out of every comparison, and so are users in no camp.
 
 # %%
 truths = {raters: verdicts["camp"].rename(author_of)} if len(verdicts) else {}
@@ -126,9 +140,19 @@ for name, table in tables.items():
     if tables[name].empty:
         work.say(f"Skipped: none of the users in “{name}” is unlabelled and has posts.")
 
+# %% [markdown]
+# Every classifier learns from all labelled users, and is then scored in three ways.
+#
+# - *Accuracy* is the share of users on whom it agrees with the truth.
+# - *Kappa* discounts agreement by chance: 0 is no better than that, and 1 is perfect.
+# - *AUC* asks only about order. It is the chance that a user of a camp scores higher for that camp
+#   than a user of another does. Guessing gives 0.5.
+
 # %%
-classifiers = paper_classifiers(study.tbnb) | our_classifiers(study.tbnb, unlabelled_users(posts))
-models = fit_all(classifiers if truths else {}, user_table(posts, "training"), labels)
+models = {}
+if truths:
+    ours = our_classifiers(study.tbnb, unlabelled_users(posts))
+    models = fit_all(paper_classifiers(study.tbnb) | ours, user_table(posts, "training"), labels)
 table7 = score_against_each(predict_all(models, tables), truths)
 if study.paper:
     table7 = paper.beside(table7, "table7", ["classifier"], camps)
@@ -153,7 +177,10 @@ if table7.empty:
 #
 # Because the rated users are a random sample, they show how far the classifier's average is off,
 # whatever the cause. A *prediction-powered* share subtracts that bias. It assumes nothing about how
-# unseen users write, and it can count those who take no side. The price is a wide interval.
+# unseen users write. The price is a wide interval.
+#
+# It also counts the users who take no side, whom notebook 04 divided among the camps. So the camps'
+# shares are smaller here. To compare the two, divide each by the camps' sum.
 
 # %%
 if len(verdicts):
@@ -165,18 +192,23 @@ else:
 # %% [markdown]
 # ## What this does not show
 #
-# Raters read the same posts as the classifier, so both can be fooled by the same irony. The users
-# whom raters cannot place are left out of Table 7, and they are the hard ones. And with about a
-# hundred users, a gap of a few points between classifiers is noise.
+# Raters read some of the same posts as the classifier, so both can be fooled by the same irony. The
+# users whom raters cannot place are left out of Table 7, and they are the hard ones. And with about
+# a hundred users, a gap of a few points between classifiers is noise.
 
 # %% [markdown] tags=["lesson"]
-# For 2016 there are two real sources: tweets rated by people for the ConStance study, and users'
-# registered party. Compare the two.
+# ## On real tweets
+#
+# For 2016 there are two sources: tweets that people rated for the ConStance study, and users'
+# registered party. Accuracy looks much the same against both. Kappa shows the difference: the
+# classifiers agree in part with people who read the posts, and barely with the register. What a
+# post sounds like and who its author is are different questions.
 
 # %% tags=["lesson"]
 from tweetvote.lessons import check, on_real_data
 
-on_real_data("us2016", "table7_validation", shown[:6], "classifier in ['NB', 'TBNB', 'Stance']")
+three = "classifier in ['NB', 'TBNB', 'Stance']"
+on_real_data("us2016", "table7_validation", "Against outside truth.", shown[:6], three)
 
 # %% [markdown] tags=["lesson"]
 # ## Exercises
@@ -192,7 +224,7 @@ check(answer, 0.4)
 
 # %% [markdown] tags=["lesson"]
 # **2.** The paper's accuracies against 76 rated users are 0.83 for TBNB and 0.80 for NB. How many
-# users make that difference?
+# more users did TBNB get right? Give a whole number.
 
 # %% tags=["lesson", "solution"]
 answer = round(0.83 * 76) - round(0.80 * 76)

@@ -22,7 +22,6 @@ import pandas as pd
 
 from tweetvote import contrast, days, paper, plots
 from tweetvote.notebook import start
-from tweetvote.privacy import publishable
 from tweetvote.tokens import adder
 from tweetvote.topics import display, selection
 
@@ -33,9 +32,9 @@ components = {camp: weights["weight"].xs(camp).unstack() for camp in camps}
 # %% [markdown]
 # ## The topics
 #
-# Topics are numbered from the most coherent. A post counts for its strongest topic. The study file
-# can give topics names under `topic_names`, and choose which are drawn under `shown_topics`; by
-# default, the first twelve.
+# Topics are numbered from the most coherent. A post counts for its strongest topic, and a topic's
+# *users* are the authors of those posts. A model gives a topic no name, so we call it by its top
+# words until the study file names it under `topic_names`.
 
 # %%
 topics = work.load("topic_scores").join(display.summarise(components, posts, study.topic_names))
@@ -57,11 +56,12 @@ assert toy_removed == {1: [], 2: ["oil"]}
 
 # %% [markdown]
 # A cloud shows up to 20 words, the more frequent ones larger. A word that several topics share is
-# drawn only in the first, and a table lists the removals. Under each cloud are the topic's posts a
-# day. Mind the number of users: one tireless account can make a topic.
+# drawn only in the first. We draw the twelve most coherent topics, but pass over those with fewer
+# than five users: one tireless account can make a very coherent topic. The study file can choose
+# others under `shown_topics`.
 
 # %%
-shown = {c: display.chosen_topics(components[c], study.shown_topics.get(c)) for c in camps}
+shown = {c: display.chosen_topics(topics.loc[c], study.shown_topics.get(c)) for c in camps}
 day = days.local_days(posts["time"], study.timezone)
 calendar = days.calendar_of(day)
 
@@ -71,6 +71,10 @@ def trends(camp, numbers):
     in_topic = {n: (posts["camp"] == camp) & posts["topic"].isin([n]) for n in numbers}
     return days.per_day(pd.DataFrame(in_topic), day, calendar)
 
+
+# %% [markdown]
+# Under each cloud are the topic's posts a day. A single spike marks an event, and a steady line a
+# lasting concern. On a busy day all topics rise, so compare the lines with each other.
 
 # %%
 clouds = {camp: display.cloud_words(components[camp].loc[shown[camp]]) for camp in camps}
@@ -83,20 +87,26 @@ for position, camp in enumerate(camps):
         caption = f"Figure {number}. Topics {', '.join(map(str, page))} of the {camp} community."
         work.figure(f"figure{number}_topics_{camp}", figure, caption)
 
+# %% [markdown]
+# The words that were taken out of a cloud still belong to its topic, so the paper lists them.
+
 # %%
 for number, camp in enumerate(camps, 1):
     removed = pd.Series(clouds[camp][1], name="removed_words").str.join(", ").rename_axis("topic")
     caption = f"Table A{number}. Words left out of the {camp} clouds, as an earlier one has them."
-    work.table(f"tableA{number}_removed_words_{camp}", removed.to_frame(), caption)
+    work.table(
+        f"tableA{number}_removed_words_{camp}", removed.replace("", None).to_frame(), caption
+    )
 if study.paper:
     work.quote(paper.printed("tableA"), "The paper's Tables A1 and A2, from its own tweets.")
 
 # %% [markdown]
 # ## Similar or divergent?
 #
-# Each topic is matched with the most similar topic of another community. It counts as *shared* if
-# the two are close, and as one-sided otherwise. One-sided is the weaker verdict:
-# even two halves of one community leave some topics unmatched.
+# The paper compares the communities' topics by eye. We match each topic with the most similar topic
+# of another community, leaving aside the words that fill all topics. It is *shared* if the two are
+# closer than different topics of one model tend to be, and *one-sided* otherwise. One-sided is the
+# weaker verdict: even two halves of one community leave some topics unmatched.
 
 # %%
 matches = contrast.match_topics(components)
@@ -111,13 +121,47 @@ work.show(
 )
 
 # %% [markdown]
-# Shared subjects can still be worded differently. These are the words that most separate the
-# communities. A word counts once for each user, so that no single account can put it there.
+# ## Words that set the communities apart
+#
+# Shared subjects can still be worded differently. For each word we compare the communities by its
+# *log-odds ratio*, which is 0 if they use it equally, and divide that by its standard error. The
+# result, *z*, is large only for a word that is both lopsided and common enough to be sure of. A
+# word counts once for each user, so that no single account can put it there.
+
+# %% [markdown] tags=["lesson"]
+# Take two communities with 1,000 words each. One user of the first wrote "derrick", and nobody in
+# the second did. "Jobs" has 90 users against 30. With $y_1$ and $y_2$ uses out of $n$, each raised
+# by a small allowance so that zero does no harm,
+#
+# $$\text{log-odds ratio} = \log \frac{y_1}{n - y_1} - \log \frac{y_2}{n - y_2} \qquad z = \frac{\text{log-odds ratio}}{\sqrt{1 / y_1 + 1 / y_2}}$$
+
+# %% tags=["lesson"]
+import numpy as np
+
+uses = pd.DataFrame({"first": [1, 90, 909], "second": [0, 30, 970]}, ["derrick", "jobs", "rest"])
+y = uses.add(0.1 * uses.mean(axis=1) + 0.01, axis=0)  # the allowance
+log_odds = np.log(y / (y.sum() - y))
+by_hand = pd.DataFrame({"log_odds": log_odds["first"] - log_odds["second"]})
+by_hand["z"] = by_hand["log_odds"] / np.sqrt((1 / y).sum(axis=1))
+by_hand.round(1)
+
+# %% [markdown] tags=["lesson"]
+# Ranking by the ratio alone is the tempting mistake: it puts one person's word first. By z, "jobs"
+# leads. The library agrees, given the same counts as 2,000 users of one word each.
+
+# %% tags=["lesson"]
+long = uses.stack()
+said = long.index.repeat(long).to_frame(index=False, name=["word", "camp"])
+wrote = pd.get_dummies(said["word"])
+found = contrast.separating_words(wrote.to_numpy(), said["camp"], wrote.columns).set_index("word")
+assert np.isclose(found.loc["jobs", "z"], by_hand.loc["jobs", "z"])
+
+# %% [markdown]
+# These are the words with the highest z in each community.
 
 # %%
 tokens = study.tokenizer.tokenize(posts["text"])
-terms = selection.shared_words(tokens, posts["author"])
-terms = terms[terms.isin(publishable(tokens, study.public_accounts.names()))]
+terms = selection.shared_words(tokens, posts["author"], study.public_accounts.names())
 user, authors = pd.factorize(posts["author"], sort=True)
 by_user = adder(user, len(authors)) @ tokens.counts(terms)
 camp_of = posts.groupby("author")["camp"].first()
@@ -143,20 +187,34 @@ named = named[
 work.save("post_topics", named, csv=True)
 work.save("topic_examples", display.examples(named), csv=True)
 
+# %% [markdown] tags=["lesson"]
+# Real people's posts stay out of notebooks and reports. Simulated ones can be shown, so here are
+# the examples for each community's first topic. Would you have guessed them from its cloud?
+
+# %% tags=["lesson"]
+if study.simulated:
+    first = display.examples(named, 3).query("topic == 1")
+    work.show(first, "Posts of topic 1.", ["camp", "text"])
+
 # %% [markdown]
 # ## What this does not show
 #
 # The classifier formed the communities from their words, so part of the difference between them is
 # built in, and its mistakes put some of each camp's posts among the other's. A topic also says what
-# is discussed, and not what is thought of it. Another seed gives somewhat different topics.
+# is discussed, and not what is thought of it. Another random start gives somewhat different
+# topics: change `seed` in the study file, and trust those that come back.
 
 # %% [markdown] tags=["lesson"]
-# These are the most coherent topics in the real tweets of 2020.
+# ## On real tweets
+#
+# These are the most coherent topics of 2020. Some are news stories and some are strings of
+# hashtags. Mind the numbers of users: the most coherent topics are seldom the most discussed.
 
 # %% tags=["lesson"]
 from tweetvote.lessons import check, on_real_data
 
-on_real_data("us2020", "topics", ["camp", "topic", "posts", "words"], "topic <= 6")
+columns = ["camp", "topic", "posts", "users", "words"]
+on_real_data("us2020", "topics", "The most coherent topics.", columns, "topic <= 6")
 
 # %% [markdown] tags=["lesson"]
 # ## Exercises
@@ -172,13 +230,24 @@ check(answer, ["gas", "rig"])
 
 # %% [markdown] tags=["lesson"]
 # **2.** A topic has 50 of a community's 500 posts on a quiet day, and 200 of its 4,000 on a debate
-# day, so its trend spikes. By what factor did its *share* of the posts change?
+# day, so its trend spikes. Divide its *share* of the posts on the debate day by that on the quiet
+# day. Did interest in it grow?
 
 # %% tags=["lesson", "solution"]
 answer = (200 / 4000) / (50 / 500)
 
 # %% tags=["lesson"]
 check(answer, 0.5)
+
+# %% [markdown] tags=["lesson"]
+# **3.** Leave out the allowance, and take a word with 9 users against 3, out of 1,000 words each.
+# It is about as lopsided as "jobs". What is its z? Below 2, chance could explain it.
+
+# %% tags=["lesson", "solution"]
+answer = (np.log(9 / 991) - np.log(3 / 997)) / np.sqrt(1 / 9 + 1 / 3)
+
+# %% tags=["lesson"]
+check(answer, 1.66)
 
 # %% [markdown] tags=["lesson"]
 # Next: [08 Replication](08_replication.ipynb).

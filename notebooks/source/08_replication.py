@@ -8,15 +8,13 @@
 # %% [markdown]
 # # Replication
 #
-# **Which of the paper's claims hold?** Each claim below gets a verdict from a fixed rule: it
-# *holds*, it *fails*, or it *cannot be tested here*, because an input is missing or the interval is
-# too wide to tell.
+# **Which of the paper's claims hold?** (The paper's results and its Appendix B.) Each claim below
+# gets a verdict from a fixed rule: it *holds*, it *fails*, or it *cannot be tested here*. The last
+# means that an input is missing or that our data are too few to tell, and the evidence says which.
 #
-# Be fair to the paper when reading them. Its tweets were never released, so this is its method on
-# other data. It had a nationwide sample by location over a hundred days. Our 2016 corpus is from
-# one state, covers four weeks and was collected by hashtag. Our 2020 corpus is nearer its scale,
-# but from another election and from all over the world. A claim that fails here may have been true
-# there; it is then not a general one.
+# Be fair to the paper when reading them. It had a nationwide sample by location over a hundred
+# days. Those tweets were never released, so this is its method on other data. A claim that fails
+# here may have been true there; it is then not a general one.
 
 # %% tags=["parameters"]
 STUDY = "demo"  # a shipped study, or the path of a study file
@@ -43,23 +41,41 @@ table4 = work.load("table4_classification")
 # ## The paper's own numbers
 #
 # Replication starts with arithmetic. The paper ranks its classifiers by accuracy, and its first
-# camp is much the larger. Balanced accuracy is the mean of the two recalls that it prints:
+# camp is much the larger. From the two recalls that it prints, we can work out balanced accuracy,
+# and see whether the winner stays the same.
 
 # %% tags=["lesson"]
 printed = paper.printed("table4").set_index("classifier")
 balanced = (printed["recall_clinton"] + printed["recall_trump"]) / 2
-assert (balanced - printed["balanced_accuracy"]).abs().max() < 1e-9
 {"best accuracy": printed["accuracy"].idxmax(), "best balanced accuracy": balanced.idxmax()}
+
+# %% [markdown] tags=["lesson"]
+# So even on the paper's data, which classifier is best depends on the score.
+#
+# ## A verdict by hand
+#
+# The paper reports a kappa of 0.66. We would not expect the same number from other data, so we ask
+# whether ours is at most 0.1 lower. Suppose that we measure 0.52, with an interval from 0.40 to
+# 0.64. It is tempting to call that a failure. But the interval reaches to both sides of the mark.
+
+# %% tags=["lesson"]
+low, high, mark = 0.40, 0.64, 0.66 - 0.1
+by_hand = "holds" if low > mark else "fails" if high < mark else "cannot be tested here"
+row = {"classifier": "TBNB", "truth": "raters", "kappa": 0.52, "kappa_low": low, "kappa_high": high}
+assert replication.agreement(pd.DataFrame([row]))[0].verdict == by_hand
+by_hand
 
 # %% [markdown]
 # ## Classifiers and communities
 #
+# The rules are these:
+#
 # - TBNB's lead holds if it is significantly more accurate than each of the others, and fails if one
 #   of them is significantly more accurate than it.
-# - A level holds if our whole interval is above the paper's value less a margin, and fails if it is
+# - A score holds if our whole interval is above the paper's value less a margin, and fails if it is
 #   all below. The margin is 0.05 for balanced accuracy and 0.1 for kappa.
-# - The larger community is judged by TBNB's corrected share, and activity by the interval of the
-#   gap. Our first camp stands for the paper's first.
+# - Which community is the larger is judged by TBNB's corrected share, and which posts more by the
+#   interval of the gap. Our first camp stands for the paper's first.
 # - Bots hardly matter if the listed accounts wrote under 1% of the posts.
 
 # %%
@@ -71,13 +87,22 @@ verdicts = [
     replication.bots(work.load("bot_check"), work.load("table2_data")),
 ]
 
+# %%
+claims = pd.DataFrame(verdicts)
+work.table("replication", claims, "The paper's claims against this study's evidence.")
+tally = ", ".join(f"{verdict}: {n}" for verdict, n in claims["verdict"].value_counts().items())
+work.finding(f"Verdicts on {len(claims)} claims of the paper ({tally}).")
+
 # %% [markdown]
 # ## Topics
 #
-# The claims about topics need a corpus of the paper's size, so their evidence always comes from the
-# real tweets of 2020. A curve rises or falls if its rank correlation with K passes one half in both
-# communities; ours come from Gibbs sampling and our own word vectors, and the paper's did not. TVB
-# leads if its average coherence is significantly higher.
+# The paper makes two claims about how coherence changes with K. It takes TVB from an earlier paper
+# (Fang and others, ECIR 2017), which found it more coherent than plain LDA. These claims need a
+# corpus near the paper's size, so their evidence always comes from the real tweets of 2020.
+#
+# A curve rises or falls if its rank correlation with K passes one half in both communities. Ours
+# come from Gibbs sampling and our own word vectors, and the paper's did not. TVB leads if its
+# average coherence is significantly higher.
 
 
 # %%
@@ -86,19 +111,15 @@ def of_2020(name):
     return work.load(name) if study.name == "us2020" else paper.published("us2020", name)
 
 
-topic_verdicts = replication.coherence_curves(of_2020("coherence"))
-topic_verdicts += replication.time_sensitivity(of_2020("topic_methods"))
+on_topics = replication.coherence_curves(of_2020("coherence"))
+on_topics += replication.time_sensitivity(of_2020("topic_methods"))
 
 # %%
-claims = pd.concat(
-    [
-        pd.DataFrame(verdicts).assign(data=study.name),
-        pd.DataFrame(topic_verdicts).assign(data="us2020 (real)"),
-    ]
-)
-work.table("replication", claims, "The paper's claims against the evidence.")
-tally = ", ".join(f"{verdict}: {n}" for verdict, n in claims["verdict"].value_counts().items())
-work.finding(f"Verdicts on {len(claims)} claims of the paper ({tally}).")
+caption = "Claims about topics against the real tweets of 2020."
+if study.name == "us2020":
+    work.table("replication_topics", pd.DataFrame(on_topics), caption)
+else:
+    work.quote(pd.DataFrame(on_topics), caption)
 
 # %% [markdown]
 # ## Did the seeds leak?
@@ -109,31 +130,32 @@ work.finding(f"Verdicts on {len(claims)} claims of the paper ({tally}).")
 
 # %%
 in_table5 = set(paper.printed("table5")["words"].str.split(", ").explode().str.removeprefix("#"))
-seeds = study.tokenizer.seeds
-removed = {
-    "none": seeds,
-    "those in the paper's Table 5": tuple(seed for seed in seeds if seed not in in_table5),
-    "all": (),
-}
+seeds = set(study.tokenizer.seeds)
+left_in = {"those in the paper's Table 5": seeds & in_table5, "all": seeds}
+left_in = {name: kept for name, kept in left_in.items() if kept}
 
 
 # %%
-def leaky(removed_seeds):
-    """The paper's TBNB, with only these seeds removed."""
-    tbnb = clone(study.tbnb).set_params(tokenizer=replace(study.tokenizer, seeds=removed_seeds))
-    return paper_classifiers(tbnb)["TBNB"]
+def leaky(kept):
+    """The paper's TBNB, with these seeds left in the text."""
+    tokenizer = replace(study.tokenizer, seeds=tuple(sorted(seeds - kept)))
+    return paper_classifiers(clone(study.tbnb).set_params(tokenizer=tokenizer))["TBNB"]
 
 
 posts = work.load("posts")
 users, truth = user_table(posts, "training"), seed_camps(posts)
 folds = assign_folds(truth, study.classifier.folds, study.seed)
-predictions = cross_predict(
-    {name: leaky(tags) for name, tags in removed.items()}, users, truth, folds
-)
+leaked = cross_predict({name: leaky(kept) for name, kept in left_in.items()}, users, truth, folds)
+
+# %% [markdown]
+# The folds are those of notebook 03, so its TBNB is the row with no seeds left in. The *gain* is in
+# balanced accuracy.
 
 # %%
+sound = work.load("predictions").query("classifier == 'TBNB' and users == 'all'")
+predictions = pd.concat([sound.assign(classifier="none"), leaked], ignore_index=True)
 leak = score_classifiers(predictions, truth).filter(like="accuracy").rename_axis("seeds_left_in")
-leak["seeds"] = [len(seeds) - len(tags) for tags in removed.values()]
+leak["seeds"] = [0, *map(len, left_in.values())]
 leak["gain"] = leak["balanced_accuracy"] - leak.loc["none", "balanced_accuracy"]
 work.table("seed_leak", leak, "TBNB's scores when seeds are left in the text.")
 
@@ -144,13 +166,17 @@ work.table("seed_leak", leak, "TBNB's scores when seeds are left in the text.")
 # its data: one drawn from simulated posts says nothing about the real world.
 
 # %% [markdown] tags=["lesson"]
-# These are the verdicts on real tweets.
+# ## On real tweets
+#
+# Our 2016 collection is from the paper's election, but from one state and four weeks, and it was
+# gathered by hashtag. That of 2020 is nearer the paper's scale, but from another election and from
+# all over the world. Trust most the verdicts on which the two agree.
 
 # %% tags=["lesson"]
 from tweetvote.lessons import check, on_real_data
 
-on_real_data("us2016", "replication", ["claim", "verdict", "evidence"], "data == 'us2016'")
-on_real_data("us2020", "replication", ["claim", "verdict", "evidence"])
+for real in ("us2016", "us2020"):
+    on_real_data(real, "replication", "The paper's claims.")
 
 # %% [markdown] tags=["lesson"]
 # ## Exercises

@@ -51,8 +51,9 @@ shown |= {f"truth: {name}": read_truth(file.path(), camps) for name, file in out
 checks = behaviour.usable(shown, descriptions.index, camps)
 
 # %% [markdown]
-# Users are split into two fixed halves. Whatever is chosen or trained uses the first half, and
-# every AUC below is measured on the second.
+# We measure agreement by the *AUC*: the chance that a camp's user scores higher for that camp than
+# another user does. Guessing gives one half. Users are split into two fixed halves. Whatever is
+# chosen or trained uses the first half, and every AUC below is measured on the second.
 
 # %%
 criterion = next(iter(checks))
@@ -66,8 +67,11 @@ if lacking := [name for name in shown if name not in checks]:
 #
 # *doc2vec* gives every bio and every word a vector, a list of numbers, and adjusts them until each
 # predicts the words around it. Words that keep the same company end up pointing the same way, and
-# so do the bios that hold them. A camp's keywords together make its *pole*. A user's score is the
-# cosine between their bio and the axis from the other camps' poles to that one.
+# so do the bios that hold them.
+#
+# The study names a few *keywords* for each camp, and their mean direction is the camp's *pole*. The
+# line from the other camps' poles to this one is its *axis*. A user's score says how nearly their
+# bio points along that axis: it is the cosine of the angle between the two.
 
 # %% [markdown] tags=["lesson"]
 # The cosine of two vectors is 1 if they point the same way, 0 at a right angle and -1 if opposed.
@@ -85,7 +89,8 @@ by_hand = bio @ axis / (np.linalg.norm(bio) * np.linalg.norm(axis))
 round(float(by_hand), 3)
 
 # %% [markdown] tags=["lesson"]
-# The library agrees. With two camps, one score is the other with its sign changed.
+# The library agrees; it takes bios whose vectors have been scaled to length 1, as this one is. With
+# two camps, one score is the other with its sign changed.
 
 # %% tags=["lesson"]
 from tweetvote.companions.bios.space import toward
@@ -99,9 +104,9 @@ tiny.round(3)
 # ## Choosing the preprocessing
 #
 # Should emoji count as words? Is a hashtag the same as the word in it? We fit doc2vec once for each
-# answer, and ask how well the cosines between bios and keywords predict the behaviour. The *loss*
-# is the cross-validated log-loss of a logistic regression, and the smallest wins. The source does
-# not print its loss, so this one is ours.
+# answer, and let a regression predict the behaviour from the cosines between bios and keywords. The
+# *loss* says how surprised it is by users that it has not met (their mean log-loss), and the
+# smallest wins. The source does not print its loss, so this one is ours.
 
 # %%
 candidates = bios.preprocessings(study.tokenizer)
@@ -138,8 +143,8 @@ work.table("bios_averaging", averaged, caption, show=False)
 work.figure("bios_averaging", plots.averaging(averaged, work.font), caption)
 
 # %% [markdown]
-# The *AUC* is the chance that a camp's user scores higher for that camp than another user does.
-# Guessing gives one half.
+# The error's curve is that rule, applied to the spread between our fits. The AUC is measured, and
+# shows whether the steadier scores are also better ones.
 
 # %% [markdown] tags=["lesson"]
 # It is tempting to average the vectors and not the scores. But only the angles within a fit mean
@@ -205,17 +210,21 @@ methods = {
 }
 
 # %% [markdown]
-# Two rivals read no bios. The *repost network* gives ideal points by correspondence analysis: users
-# lie close if they repost the same accounts. The *tweet classifier* is our recommended one, here
-# reading only a user's own posts.
+# Two rivals read no bios. The *repost network* gives each user an *ideal point*, a place on a line,
+# so that users lie close if they repost the same accounts. The *tweet classifier* is our
+# recommended one, here reading only a user's own posts.
 
 # %%
 known = behaviour.halves(labels)[0]
 classifier = rivals.tweet_classifier(posts, known, study.tokenizer, study.seed)
 methods["Repost network"] = rivals.ideal_points(reposts, known, camps)
-methods["Tweet classifier"] = rivals.classify_authors(classifier, posts)
+methods["Tweet classifier"] = rivals.by_posts(classifier, posts)
 if methods["Repost network"].empty:
     work.say("The repost network cannot be tested here: too few labelled users repost.")
+
+# %% [markdown]
+# A method's *coverage* is the share of users who get a score from it. Counting keywords covers
+# every bio, but gives all those without a keyword the same score, and so tells nothing about them.
 
 # %%
 reach = validation.coverage(methods, posts["author"].nunique())
@@ -264,7 +273,7 @@ if settings.comments:
         "Bios": moved.scores,
         "Bios, weighted": validation.weigh_cosines(moved.cosines, learning),
         "Counting keywords": rivals.count_keywords(corpus, texts),
-        "Tweet classifier": rivals.classify_authors(classifier, comments),
+        "Tweet classifier": rivals.by_posts(classifier, comments),
     }
     caption = "Telling held-out commenters' subreddit, with 95% intervals."
     work.table("bios_transfer", validation.compare(carried, testing), caption)
@@ -290,28 +299,29 @@ work.save("bios_scores", scores.add_prefix("score_").join(unfolded.users), csv=T
 # with ideal points from whom users follow. We have seed-labelled accounts and reposts instead.
 
 # %% [markdown] tags=["lesson"]
-# On the real tweets of 2016, the methods predict reposts like this.
+# ## On real tweets
+#
+# In 2016, the bios predict reposts much better than counting keywords does, and still do well for
+# bios without any keyword. The tweet classifier scores higher, but on very few users: most who
+# repost wrote nothing of their own.
 
 # %% tags=["lesson"]
 from tweetvote.lessons import check, on_real_data
 
-on_real_data("us2016", "bios_accuracy", rows="against == 'reposts'")
+on_real_data("us2016", "bios_accuracy", "Predicting reposts.", rows="against == 'reposts'")
 
 # %% [markdown] tags=["lesson"]
 # The tweets of 2020 were collected without reposts, so there the seeds choose the preprocessing.
-# Their bios carry over to Reddit like this.
+# Their bios' axis carries over to Reddit in part, and the tweet classifier hardly at all.
 
 # %% tags=["lesson"]
-on_real_data("us2020", "bios_transfer")
+on_real_data("us2020", "bios_transfer", "Telling commenters' subreddit.")
 
 # %% [markdown] tags=["lesson"]
-# ## Exercises
-#
-# **1.** Bob's bio has the vector (5, 12). What is his score for Yes, with the `poles` above? Mind
-# that `toward` expects a vector of length 1.
+# **1.** Bob's bio has the vector (5, 12). What is his score for Yes, with the `axis` above?
 
 # %% tags=["lesson", "solution"]
-answer = toward(pd.DataFrame([[5 / 13, 12 / 13]]), poles).loc[0, "yes"]
+answer = np.array([5, 12]) @ axis / (13 * np.linalg.norm(axis))
 
 # %% tags=["lesson"]
 check(answer, -0.38)

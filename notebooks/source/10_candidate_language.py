@@ -462,14 +462,14 @@ work.finding(finding if refusal else f"{finding} {winners.summary(table, contend
 # %% tags=["lesson"]
 from tweetvote.lessons import check, on_real_data
 
-on_real_data("congress2015", "language_ideology")
+on_real_data("congress2015", "language_ideology", "Language against roll-call votes.")
 
 # %% [markdown] tags=["lesson"]
 # Members are all winners, so who wins is tested on the Senate candidates of 2022. Their only known
 # ties are mentions and retweets. Does any gain lie above zero?
 
 # %% tags=["lesson"]
-on_real_data("senate2022", "language_winners")
+on_real_data("senate2022", "language_winners", "Predicting who won.")
 
 # %% [markdown] tags=["lesson"]
 # ## Exercises

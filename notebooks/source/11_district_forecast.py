@@ -424,13 +424,13 @@ work.quote(pd.DataFrame(rows, columns=columns), "Accuracy as printed by Huberty 
 # %% tags=["lesson"]
 from tweetvote.lessons import check, on_real_data
 
-on_real_data("congress2015", "forecast_scores", shown)
+on_real_data("congress2015", "forecast_scores", "The forecasts.", shown)
 
 # %% [markdown] tags=["lesson"]
 # Huberty did publish his predictions for 2012, so we can score them against the real results.
 
 # %% tags=["lesson"]
-on_real_data("congress2015", "forecast_published", shown)
+on_real_data("congress2015", "forecast_published", "Huberty's predictions.", shown)
 
 # %% [markdown] tags=["lesson"]
 # ## Exercises

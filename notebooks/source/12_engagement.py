@@ -424,7 +424,7 @@ work.quote(reported, "Engagement as the article reports it. The first three rows
 # %% tags=["lesson"]
 from tweetvote.lessons import check, on_real_data
 
-on_real_data("congress2015", "engagement_scores")
+on_real_data("congress2015", "engagement_scores", "Predicting reposts and likes.")
 
 # %% [markdown] tags=["lesson"]
 # ## Exercises

@@ -7,7 +7,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 
 from tweetvote import shares
-from tweetvote.predictions import classify
+from tweetvote.predictions import camp_scores
 from tweetvote.users import user_table
 
 MIN_COMMUNITY_POSTS = 500
@@ -31,9 +31,7 @@ def members(posts: pd.DataFrame, unseen: pd.DataFrame, held_out: pd.DataFrame) -
 def classify_authors(model: BaseEstimator, posts: pd.DataFrame) -> pd.DataFrame:
     """A fitted classifier's verdict on every author of an original post, laid out as `members`."""
     posts = posts.dropna(subset="author")
-    scores = (
-        classify(model, user_table(posts)).drop(columns="camp").set_axis(model.classes_, axis=1)
-    )
+    scores = camp_scores(model, user_table(posts))
     posts = posts.assign(dataset=np.where(posts["is_repost"], "other", "unseen"), seed_camp=None)
     return members(posts, scores, scores[:0]).drop(columns="seed_camp")
 

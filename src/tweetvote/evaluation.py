@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy import stats
 from sklearn.metrics import roc_auc_score
 
@@ -58,10 +59,10 @@ def score_classifiers(predictions: pd.DataFrame, truth: pd.Series) -> pd.DataFra
     return pd.DataFrame.from_dict(rows, "index").rename_axis("classifier")
 
 
-def mcnemar(first_right: np.ndarray, second_right: np.ndarray) -> float:
+def mcnemar(first_right: ArrayLike, second_right: ArrayLike) -> float:
     """McNemar's mid-p: could two equally good classifiers disagree this lopsidedly by chance?"""
-    only_first = int(np.sum(first_right & ~second_right))
-    only_second = int(np.sum(second_right & ~first_right))
+    first, second = np.asarray(first_right, bool), np.asarray(second_right, bool)
+    only_first, only_second = int(np.sum(first & ~second)), int(np.sum(second & ~first))
     coin, fewer = stats.binom(only_first + only_second, 0.5), min(only_first, only_second)
     return 1.0 if only_first == only_second else float(2 * coin.cdf(fewer) - coin.pmf(fewer))
 

@@ -10,6 +10,7 @@ from tweetvote import paper
 from tweetvote.runner import display
 
 RIGHT = "Right."
+WRONG = "Not yet. Numbers count to two decimals, and a share is a fraction such as 0.25."
 
 
 def check(answer: Any, expected: Any) -> None:
@@ -17,9 +18,7 @@ def check(answer: Any, expected: Any) -> None:
     if answer is ...:
         print("Not answered yet.")
     else:
-        print(
-            RIGHT if disguise(answer) in (expected, disguise(expected)) else "Not yet: try again."
-        )
+        print(RIGHT if disguise(answer) in (expected, disguise(expected)) else WRONG)
 
 
 def disguise(answer: Any) -> str:
@@ -32,7 +31,9 @@ def disguise(answer: Any) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:8]
 
 
-def on_real_data(study: str, name: str, columns: list[str] | None = None, rows: str = "") -> None:
+def on_real_data(
+    study: str, name: str, caption: str, columns: list[str] | None = None, rows: str = ""
+) -> None:
     """Show a published table of a shipped study; `rows` is a pandas query."""
     table = paper.published(study, name)
-    display.table(table.query(rows) if rows else table, f"Real data: {name} of {study}.", columns)
+    display.table(table.query(rows) if rows else table, f"{caption} Real data: {study}.", columns)

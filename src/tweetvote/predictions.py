@@ -19,15 +19,19 @@ Classifiers = Mapping[str, BaseEstimator]
 Tables = Mapping[str, pd.DataFrame]
 
 
-def classify(model: BaseEstimator, users: pd.DataFrame) -> pd.DataFrame:
-    """A fitted classifier's camp and scores for each user, indexed like `users`."""
+def camp_scores(model: BaseEstimator, users: pd.DataFrame) -> pd.DataFrame:
+    """A fitted classifier's users-by-camps scores, indexed like `users`."""
     score = getattr(model, "predict_proba", None) or model.decision_function
     chunk = 50_000  # users at once, whose tokens take about half a gigabyte
     parts = [score(users.iloc[start : start + chunk]) for start in range(0, len(users), chunk)]
     values = np.concatenate(parts) if parts else np.empty((0, len(model.classes_)))
-    scores = pd.DataFrame(values, users.index, model.classes_, dtype=float)
-    camp = scores.dropna().idxmax(axis=1).astype("str")
-    return scores.add_prefix("score_").assign(camp=camp)
+    return pd.DataFrame(values, users.index, model.classes_, dtype=float)
+
+
+def classify(model: BaseEstimator, users: pd.DataFrame) -> pd.DataFrame:
+    """Each user's `score_<camp>` for every camp, and their likeliest `camp`."""
+    scores = camp_scores(model, users)
+    return scores.add_prefix("score_").assign(camp=scores.dropna().idxmax(axis=1).astype("str"))
 
 
 def probabilities(
@@ -78,7 +82,7 @@ def fit_all(
 ) -> dict[str, BaseEstimator]:
     """Each classifier trained on all of `users`."""
     jobs = [(model, users, camps) for model in classifiers.values()]
-    return dict(zip(classifiers, run_all(_fit, jobs, "Training"), strict=True))
+    return dict(zip(classifiers, run_all(_fit, jobs, "Training", threads=True), strict=True))
 
 
 def predict_all(models: Classifiers, tables: Tables) -> pd.DataFrame:

@@ -22,12 +22,13 @@ def lead(table4: pd.DataFrame) -> Verdict:
     tbnb, rivals = rows.loc["TBNB"], rows.drop("TBNB")
     differs, ahead = rivals["mid_p"] < 0.05, rivals["accuracy"] > tbnb["accuracy"]
     best = rivals.loc[rivals["accuracy"].idxmax()]
-    return Verdict(
+    return _judge(
         "TBNB is more accurate than the five other classifiers",
-        _verdict(holds=(differs & ~ahead).all(), fails=(differs & ahead).any()),
         f"TBNB {tbnb['accuracy']:.3f}, {best.name} {best['accuracy']:.3f} (mid-p "
         f"{best['mid_p']:.2g}); balanced, {tbnb['balanced_accuracy']:.3f} and "
         f"{best['balanced_accuracy']:.3f}",
+        holds=(differs & ~ahead).all(),
+        fails=(differs & ahead).any(),
     )
 
 
@@ -58,16 +59,18 @@ def community_sizes(table6: pd.DataFrame) -> list[Verdict]:
         *(row["posts_per_user_high"] - row["posts_per_user"] for row in (first, second))
     )
     return [
-        Verdict(
+        _judge(
             f"Most unseen users are in the {first['camp']} community",
-            _verdict(holds=low > 0.5, fails=high < 0.5),
             f"TBNB counts {first['counted']:.1%}; {corrected}",
+            holds=low > 0.5,
+            fails=high < 0.5,
         ),
-        Verdict(
+        _judge(
             f"Users in the {second['camp']} community post more",
-            _verdict(holds=gap > margin, fails=gap < -margin),
             f"{second['posts_per_user']:.1f} posts a user against {first['posts_per_user']:.1f} "
             f"(gap {gap:.1f} ± {margin:.1f})",
+            holds=gap > margin,
+            fails=gap < -margin,
         ),
     ]
 
@@ -107,12 +110,13 @@ def time_sensitivity(methods: pd.DataFrame) -> list[Verdict]:
         gap = pooled.loc["TVB"] - pooled.loc[rival]
         margin = np.hypot(margins["TVB"], margins[rival])
         verdicts.append(
-            Verdict(
+            _judge(
                 f"TVB's topics are more coherent than those of {rival}",
-                _verdict(holds=gap["average"] > margin, fails=gap["average"] < -margin),
                 f"TVB's lead is {gap['average']:.3f} ± {margin:.3f} by word vectors, "
                 f"{gap['npmi']:.3f} by NPMI; mixing degree {pooled.loc['TVB', 'mixing']:.2f} "
                 f"against {pooled.loc[rival, 'mixing']:.2f} (lower is better)",
+                holds=gap["average"] > margin,
+                fails=gap["average"] < -margin,
             )
         )
     return verdicts
@@ -121,9 +125,11 @@ def time_sensitivity(methods: pd.DataFrame) -> list[Verdict]:
 def _reaches(claim: str, row: pd.Series, measure: str, theirs: float, margin: float) -> Verdict:
     """Holds if the whole interval is above the paper's value less `margin`; fails if all below."""
     low, high = row[f"{measure}_low"], row[f"{measure}_high"]
-    verdict = _verdict(holds=low > theirs - margin, fails=high < theirs - margin)
-    return Verdict(claim, verdict, f"{row[measure]:.3f} ({low:.3f} to {high:.3f})")
+    evidence, mark = f"{row[measure]:.3f} ({low:.3f} to {high:.3f})", theirs - margin
+    return _judge(claim, evidence, holds=low > mark, fails=high < mark)
 
 
-def _verdict(*, holds: bool, fails: bool) -> str:
-    return HOLDS if holds else FAILS if fails else UNTESTED
+def _judge(claim: str, evidence: str, *, holds: bool, fails: bool) -> Verdict:
+    if holds or fails:
+        return Verdict(claim, HOLDS if holds else FAILS, evidence)
+    return Verdict(claim, UNTESTED, f"Too uncertain: {evidence}")

@@ -26,7 +26,11 @@ def test_shared_words_count_people_not_uses():
     tokens = Tokenizer().tokenize(["tax wall", "wall wall", "wall", "tax job", "tax job"])
     authors = ["ann", "ann", "ann", "bo", "cy"]
     assert shared_words(tokens, authors).tolist() == ["tax"]
-    assert shared_words(tokens, authors, min_authors=2).tolist() == ["job", "tax"]
+
+
+def test_shared_words_name_only_public_accounts():
+    tokens = Tokenizer().tokenize(["@ann @bbc tax"] * 3)
+    assert shared_words(tokens, list("xyz"), ["@BBC"]).tolist() == ["@bbc", "tax"]
 
 
 @pytest.mark.parametrize(
@@ -95,7 +99,10 @@ def test_topics_are_numbered_from_the_most_coherent():
 
 
 def test_the_topics_to_draw_and_their_pages():
-    components = pd.DataFrame(index=range(1, 21))
+    components = pd.DataFrame({"users": 5}, range(1, 21))
+    lonely = components.assign(users=[4, 0, *[9] * 18])
+    assert chosen_topics(lonely) == list(range(3, 15))
+    assert chosen_topics(lonely[:13]) == [1, *range(3, 14)]
     assert pages(chosen_topics(components)) == [[1, 2, 3, 4, 5, 6], [7, 8, 9, 10, 11, 12]]
     assert pages(chosen_topics(components, [9, 2, 9])) == [[2, 9]]
     with pytest.raises(InputError, match="topic 21 of a community that has 20"):
@@ -128,4 +135,4 @@ def test_topics_are_summarised_by_their_users():
     summary = summarise(components, posts, {"yes": {2: "Taxes"}}).loc["yes"]
     assert summary["posts"].tolist() == [3, 2, 0]
     assert titles(summary[:2]) == {1: "Topic 1 (1 user)", 2: "Topic 2: Taxes (2 users)"}
-    assert main_themes(summary[:2]) == "“Taxes”, “oil tax”"
+    assert main_themes(summary[:2]) == "“Taxes”; “oil, tax”"

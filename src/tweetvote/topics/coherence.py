@@ -52,7 +52,7 @@ def coherence(
         unit = _unit(reference[used])
         return (unit[first] * unit[second]).sum(axis=2).mean(axis=1)
 
-    present = (sparse.csr_array(reference)[:, used] > 0).astype(np.int32)
+    present = (sparse.csc_array(reference)[:, used] > 0).astype(np.int32)
     together, n_posts = (present.T @ present).toarray(), max(reference.shape[0], 1)
     alone, both = together.diagonal(), together[first, second]
     joint = np.maximum(both, 0.5) / n_posts

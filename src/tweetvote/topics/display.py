@@ -9,6 +9,8 @@ from tweetvote.errors import InputError
 from tweetvote.topics.coherence import top_words
 from tweetvote.topics.selection import N_SHOWN
 
+MIN_USERS = 5
+
 
 def describe(components: np.ndarray, words: Sequence[str], n_words: int = 10) -> list[str]:
     """Each topic's top words in one line."""
@@ -51,14 +53,18 @@ def cloud_words(
     return clouds, removed
 
 
-def chosen_topics(components: pd.DataFrame, numbers: Sequence[int] | None = None) -> list[int]:
-    """The topics to draw, most coherent first: those asked for, or else the first twelve."""
-    if strangers := set(numbers or ()) - set(components.index):
+def chosen_topics(summary: pd.DataFrame, numbers: Sequence[int] | None = None) -> list[int]:
+    """The topics to draw, most coherent first: those asked for, or else the first twelve.
+
+    A topic with few `users` is drawn only if no other is left.
+    """
+    if strangers := set(numbers or ()) - set(summary.index):
         raise InputError(
             f"shown_topics asks for topic {min(strangers)} of a community that has "
-            f"{len(components)}; take the numbers from topics.csv."
+            f"{len(summary)}; take the numbers from topics.csv."
         )
-    return sorted(set(numbers or components.index[:N_SHOWN]))
+    ranked = (summary["users"] < MIN_USERS).sort_values(kind="stable")
+    return sorted(set(numbers or ranked.index[:N_SHOWN]))
 
 
 def pages(numbers: Sequence[int]) -> list[Sequence[int]]:
@@ -86,8 +92,8 @@ def summarise(
 def main_themes(summary: pd.DataFrame) -> str:
     """A camp's three topics with the most users, by name or else by their first words."""
     widest = summary.nlargest(3, "users")
-    themes = widest["name"].fillna(widest["words"].str.split(", ").str[:5].str.join(" "))
-    return ", ".join(f"“{theme}”" for theme in themes)
+    themes = widest["name"].fillna(widest["words"].str.split(", ").str[:5].str.join(", "))
+    return "; ".join(f"“{theme}”" for theme in themes)
 
 
 def titles(summary: pd.DataFrame) -> dict[int, str]:

@@ -1,23 +1,29 @@
 """Choosing the posts, the words and the number of topics for a community's topic model."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Mapping
 
 import numpy as np
 import pandas as pd
 from scipy import sparse, stats
 
+from tweetvote.privacy import publishable
 from tweetvote.tokens import Tokens, adder
 from tweetvote.topics.coherence import coherence, coherence_at, mixing_degree
+from tweetvote.topics.model import TopicModel
 
+MIN_AUTHORS = 3  # one account's pet words are no topic of a community
 POSTS_A_TOPIC = 100
 N_SHOWN = 12
 
 
-def shared_words(tokens: Tokens, authors: Iterable[str], min_authors: int = 3) -> pd.Index:
-    """The terms that several people use. One account's pet words are no topic of a community."""
+def shared_words(
+    tokens: Tokens, authors: Iterable[str], public_accounts: Iterable[str] = ()
+) -> pd.Index:
+    """The terms that several people use, and that name no private account."""
     codes, names = pd.factorize(pd.Series(authors))
     n_authors = (adder(codes, len(names)) @ tokens.counts() > 0).sum(axis=0)
-    return tokens.terms[n_authors >= min_authors]
+    is_public = tokens.terms.isin(publishable(tokens, public_accounts))
+    return tokens.terms[(n_authors >= MIN_AUTHORS) & is_public]
 
 
 def topic_numbers(n_posts: int) -> list[int]:
@@ -28,7 +34,7 @@ def topic_numbers(n_posts: int) -> list[int]:
 
 
 def score_topics(
-    components: np.ndarray, vectors: np.ndarray, counts: sparse.csr_array
+    components: np.ndarray, vectors: np.ndarray, counts: sparse.sparray
 ) -> dict[str, float]:
     """One model's embedding coherence (average and c@n), PMI, NPMI and mixing degree."""
     scores = coherence(components, vectors, "embedding")
@@ -41,6 +47,15 @@ def score_topics(
         **{name: coherence(components, counts, name).mean() for name in ("pmi", "npmi")},
         "mixing": mixing_degree(components),
     }
+
+
+def score_models(
+    models: Mapping[Hashable, TopicModel], vectors: np.ndarray, counts: sparse.csr_array
+) -> pd.DataFrame:
+    """`score_topics` for each fitted model."""
+    by_word = counts.tocsc()  # each score takes a few columns
+    rows = {key: score_topics(fit.components_, vectors, by_word) for key, fit in models.items()}
+    return pd.DataFrame.from_dict(rows, "index")
 
 
 def choose_k(curve: pd.Series) -> int:

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 from numba import njit
 
-from tweetvote.topics.kernels import kernel
+from tweetvote.topics.kernels import aligned, kernel
+from tweetvote.topics.lanes import LANES, full, lane, load, running_sum, store
 
 N_NOISE = 5
 WINDOW = 10
@@ -32,7 +33,8 @@ class Fit:
 
     def infer(self, texts: Texts) -> np.ndarray:
         """Vectors for new texts. Each depends on its own words alone."""
-        return _infer(*texts, self.targets, self.noise, self.epochs) - self.centre
+        vectors = _infer(*texts, self.targets, self.noise, self.epochs)
+        return vectors[:, : len(self.centre)] - self.centre
 
 
 def fit(texts: Texts, dimensions: int, epochs: int, seed: tuple[int, ...]) -> Fit:
@@ -41,12 +43,14 @@ def fit(texts: Texts, dimensions: int, epochs: int, seed: tuple[int, ...]) -> Fi
     rng = np.random.default_rng(seed)
     odds = np.bincount(ids) ** 0.75
     noise = rng.choice(len(odds), 2**SLOT_BITS, p=odds / odds.sum()).astype(np.int32)
-    words = (rng.random((len(odds), dimensions), f32) - 0.5) / dimensions
-    vectors, targets = np.zeros((len(offsets) - 1, dimensions), f32), np.zeros_like(words)
+    width = -(-dimensions // LANES) * LANES  # the padding starts at zero, and so stays there
+    words, targets, vectors = (aligned(n, width) for n in (len(odds), len(odds), len(offsets) - 1))
+    words[:, :dimensions] = (rng.random((len(odds), dimensions), f32) - 0.5) / dimensions
     for epoch in range(epochs):
         order = rng.permutation(len(vectors))
         rates = RATE * (1 - np.linspace(epoch, epoch + 1, len(order), False, dtype=f32) / epochs)
         _epoch(ids, offsets, order, rates, vectors, words, targets, noise, int(rng.integers(2**31)))
+    vectors, words = vectors[:, :dimensions], words[:, :dimensions]
     centre = vectors.mean(axis=0)
     return Fit(vectors - centre, words - words.mean(axis=0), centre, targets, noise, epochs)
 
@@ -101,7 +105,7 @@ def _draw(word: int, noise: np.ndarray, state: int, drawn: np.ndarray) -> int:
     return state
 
 
-@njit(fastmath=True, forceinline=True, error_model="numpy")  # lets the sums be vectorised
+@njit(forceinline=True, error_model="numpy")
 def _learn(
     vectors: np.ndarray,
     row: int,
@@ -112,15 +116,21 @@ def _learn(
     move_targets: bool,
 ) -> None:
     """One step of logistic regression, toward the first of `drawn` and away from the others."""
+    width = targets.shape[1]
     for k in range(1 + N_NOISE):
-        target, dot = drawn[k], f32(0)
-        for d in range(targets.shape[1]):
-            dot += vectors[row, d] * targets[target, d]
-        steps[k] = rate * (f32(k == 0) - f32(1) / (f32(1) + np.exp(min(-dot, f32(20)))))
+        products = full(0)
+        for d in range(0, width, LANES):
+            products = products + load(vectors, row * width + d) * load(
+                targets, drawn[k] * width + d
+            )
+        steps[k] = lane(running_sum(products), LANES - 1)
     for k in range(1 + N_NOISE):
-        target, step = drawn[k], steps[k]
-        for d in range(targets.shape[1]):
-            before = vectors[row, d]
-            vectors[row, d] += step * targets[target, d]
+        steps[k] = rate * (f32(k == 0) - f32(1) / (f32(1) + np.exp(min(-steps[k], f32(20)))))
+    for d in range(0, width, LANES):
+        before = after = load(vectors, row * width + d)
+        for k in range(1 + N_NOISE):
+            target = load(targets, drawn[k] * width + d)
+            after = after + target * steps[k]
             if move_targets:
-                targets[target, d] += step * before
+                store(targets, drawn[k] * width + d, target + before * steps[k])
+        store(vectors, row * width + d, after)

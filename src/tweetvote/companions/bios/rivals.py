@@ -9,7 +9,7 @@ from scipy.sparse.linalg import svds
 from tweetvote.companions.bios.behaviour import among, is_enough
 from tweetvote.companions.bios.space import toward
 from tweetvote.companions.bios.texts import Corpus
-from tweetvote.predictions import classify
+from tweetvote.predictions import camp_scores
 from tweetvote.stance import StanceClassifier
 from tweetvote.tokens import Tokenizer
 from tweetvote.users import user_table
@@ -65,10 +65,9 @@ def tweet_classifier(
     return StanceClassifier(tokenizer, seed).fit(users, labels[users.index].to_numpy(dtype=str))
 
 
-def classify_authors(model: StanceClassifier, posts: pd.DataFrame) -> pd.DataFrame:
+def by_posts(model: StanceClassifier, posts: pd.DataFrame) -> pd.DataFrame:
     """Authors by camps, from their own posts. Those with no known word are left out."""
-    scores = classify(model, _own_posts(posts)).drop(columns="camp")
-    return scores.set_axis(model.classes_, axis=1).dropna()
+    return camp_scores(model, _own_posts(posts)).dropna()
 
 
 def _own_posts(posts: pd.DataFrame) -> pd.DataFrame:

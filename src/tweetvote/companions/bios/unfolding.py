@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.spatial.distance import cdist
 
 from tweetvote.companions.bios.space import toward
 
@@ -30,47 +31,45 @@ class Unfolding:
 
 def unfold(cosines: pd.DataFrame, camps: pd.Series) -> Unfolding:
     """Unfold users-by-keywords cosines. `camps` gives each keyword's; the first camp lies left."""
-    wanted = np.sqrt(2 * (1 - cosines.to_numpy(np.float32).clip(max=1)))
+    wanted = np.sqrt(2 * (1 - np.ascontiguousarray(cosines, float).clip(max=1)))
     users, keywords = _start(wanted)
-    stress = np.inf
+    stress, total = np.inf, np.sum(wanted**2)
     for _ in range(MAX_STEPS):
-        users = keywords.mean() + _pulls(users, keywords, wanted)[0].mean(axis=1)
-        pulls, now = _pulls(users, keywords, wanted)
-        keywords = users.mean() - pulls.mean(axis=0, dtype=complex).astype(np.complex64)
+        lengths = cdist(users, keywords)
+        now = float(np.linalg.norm(wanted - lengths) / np.sqrt(total))
         gain, stress = stress - now, now
         if gain <= TOLERANCE * stress:
             break
+        users = _moved(users, keywords, wanted, lengths)
+        keywords = _moved(keywords, users, wanted.T, cdist(users, keywords).T)
 
-    # Squaring doubles angles, so the mean square points at twice the angle of the longest axis.
-    turn = np.exp(-0.5j * np.angle(np.mean((keywords - keywords.mean()) ** 2)))
-    users, keywords = ((points - users.mean()) * turn for points in (users, keywords))
+    axes = np.linalg.svd(keywords - keywords.mean(axis=0))[2]  # the keywords' longest one first
+    users, keywords = ((points - users.mean(axis=0)) @ axes.T for points in (users, keywords))
     camps = camps[cosines.columns]
-    first = keywords[(camps == camps.iloc[0]).to_numpy()].mean() - keywords.mean()
-    signs = np.where([first.real > 0, keywords.imag.mean() < 0], -1, 1)
+    first = keywords[(camps == camps.iloc[0]).to_numpy(), 0].mean() - keywords[:, 0].mean()
+    signs = np.where([first > 0, keywords[:, 1].mean() < 0], -1, 1)
     return Unfolding(
-        pd.DataFrame(np.c_[users.real, users.imag] * signs, cosines.index, DIMENSIONS),
-        pd.DataFrame(np.c_[keywords.real, keywords.imag] * signs, camps.index, DIMENSIONS).assign(
-            camp=camps
-        ),
+        pd.DataFrame(users * signs, cosines.index, DIMENSIONS),
+        pd.DataFrame(keywords * signs, camps.index, DIMENSIONS).assign(camp=camps),
         stress,
     )
 
 
 def _start(wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Classical scaling. A point of the plane is a complex number."""
-    products = -0.5 * wanted.astype(float) ** 2
+    """Classical scaling."""
+    products = -0.5 * wanted**2
     products -= products.mean(axis=0)
     products -= products.mean(axis=1, keepdims=True)
     left, sizes, right = np.linalg.svd(products, full_matrices=False)
-    mix = np.sqrt(sizes[:2]) * [1, 1j]
+    scale = np.sqrt(sizes[:2])
     balance = (len(left) / right.shape[1]) ** 0.25  # gives both sets the same spread
-    users, keywords = left[:, :2] @ mix * balance, mix @ right[:2] / balance
-    return users.astype(np.complex64), keywords.astype(np.complex64)
+    return left[:, :2] * scale * balance, right[:2].T * scale / balance
 
 
-def _pulls(users: np.ndarray, keywords: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, float]:
-    """From each keyword to where it wants each user, and the stress of the present places."""
-    gaps = users[:, None] - keywords
-    lengths = np.abs(gaps)
-    stress = np.sqrt(np.sum((wanted - lengths) ** 2, dtype=float) / np.sum(wanted**2, dtype=float))
-    return gaps * (wanted / np.maximum(lengths, 1e-9)), float(stress)
+def _moved(
+    points: np.ndarray, others: np.ndarray, wanted: np.ndarray, lengths: np.ndarray
+) -> np.ndarray:
+    """Each point at the mean of the places where the others want it: one step of SMACOF."""
+    stretch = wanted / np.maximum(lengths, 1e-9)
+    pulls = points * stretch.sum(axis=1, keepdims=True) - stretch @ others
+    return others.mean(axis=0) + pulls / len(others)
