@@ -49,10 +49,10 @@ def our_tvb(counts, n_topics, times):
     return our_topics(counts, n_topics, times, inference="vb", max_iter=VB_PASSES)
 
 
-def fit_tomotopy(posts, n_topics, sweeps=200):
+def fit_tomotopy(posts, n_topics, sweeps=200, seed=0):
     import tomotopy
 
-    model = tomotopy.LDAModel(k=n_topics, alpha=ALPHA, eta=ETA, seed=0)
+    model = tomotopy.LDAModel(k=n_topics, alpha=ALPHA, eta=ETA, seed=seed)
     model.optim_interval = 0
     for post in posts:
         model.add_doc(post)
@@ -188,14 +188,15 @@ def json_reader(path):
     return read
 
 
-def our_tbnb(users, camps, unseen, seeds):
+def our_tbnb(users, camps, unseen, seeds, random_state):
     from tweetvote.tbnb import TBNB
     from tweetvote.tokens import Tokenizer
 
-    return lambda: TBNB(tokenizer=Tokenizer(seeds=seeds)).fit(users, camps).predict(unseen)
+    model = TBNB(tokenizer=Tokenizer(seeds=seeds), random_state=random_state)
+    return lambda: model.fit(users, camps).predict(unseen)
 
 
-def plain_tbnb(users, camps, unseen, seeds):
+def plain_tbnb(users, camps, unseen, seeds, random_state):
     import numpy as np
     import tomotopy  # noqa: F401
     from scipy.sparse import csr_array
@@ -213,7 +214,7 @@ def plain_tbnb(users, camps, unseen, seeds):
         counts = csr_array(vectorizer.fit_transform(texts))
         worded = np.diff(counts.indptr) > 0
         counts, of_post = counts[worded], camp[owner][worded]
-        model = fit_tomotopy(word_lists(counts), 5)
+        model = fit_tomotopy(word_lists(counts), 5, seed=random_state)
         topic = np.array([post.get_topic_dist().argmax() for post in model.docs])
         cells = [[(topic == k) & (of_post == c) for c in range(len(names))] for k in range(5)]
         tables = np.array([[counts[rows].sum(axis=0) for rows in row] for row in cells])

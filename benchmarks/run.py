@@ -96,7 +96,11 @@ def tbnb(n_posts, _):
 
     arguments, truth = inputs.labelled_users(n_posts)
     for name, function in (US, "our_tbnb"), ("tomotopy + NumPy", "plain_tbnb"):
-        yield measure(name, function, judge, **arguments)
+        # Five topics fall very differently from one random start to the next.
+        runs = [measure(name, function, judge, **arguments, random_state=s) for s in range(7)]
+        table = pd.DataFrame(runs)
+        spread = {"balanced_accuracy_sd": table["balanced_accuracy"].std()}
+        yield runs[0] | table.mean(numeric_only=True).to_dict() | spread
 
 
 TOPICS_OVER_TIME = "topica TopicsOverTime", "topica_over_time"

@@ -21,10 +21,9 @@ import numpy as np
 import polars as pl
 import psutil
 
-from tweetvote import corpus, labels
+from tweetvote import corpus, datasets, labels
 from tweetvote.classifiers import paper_classifiers
 from tweetvote.datasets.cache import cache_folder
-from tweetvote.datasets.demo import draw_election
 from tweetvote.parallel import run_all
 from tweetvote.posts import read_export
 from tweetvote.predictions import classify, fit_all
@@ -42,7 +41,7 @@ FIRST_ID = 760_000_000_000_000_001
 
 
 def simulate(folder, fraction):
-    election = pl.from_pandas(draw_election(DEMO_SCALE * fraction, seed=0).posts)
+    election = pl.from_pandas(datasets.simulate(DEMO_SCALE * fraction, seed=0).posts)
     # Far more of the demo's users take sides by hashtag than of the paper's, so most lose theirs.
     seeded = labels.label_users(election.to_pandas(), STUDY["camps"]).index.to_series()
     is_seeded = pl.col("author").is_in(
@@ -108,7 +107,7 @@ class Meter:
     """Times steps, while a thread watches the memory of this process and its workers."""
 
     def __init__(self):
-        self.seconds, self.peak, self.highest = {}, 0, 0
+        self.seconds, self.now, self.peak, self.highest = {}, 0, 0, 0
         threading.Thread(target=self._watch, daemon=True).start()
 
     def _tree(self):
@@ -117,7 +116,8 @@ class Meter:
     def _watch(self):
         while True:
             with suppress(psutil.Error):
-                self.peak = max(self.peak, sum(p.memory_info().rss for p in self._tree()))
+                self.now = sum(process.memory_info().rss for process in self._tree())
+                self.peak = max(self.peak, self.now)
             time.sleep(0.1)
 
     def _cpu(self):

@@ -145,8 +145,8 @@ work.figure("classifier_scores", plots.scores(table4, measures), "The scores of 
 
 # %% [markdown]
 # Read the figure from left to right. A classifier that loses much from the first panel to the
-# second has been leaning on the larger camp. What it loses in the third is the best hint here of
-# how it will do on unseen users.
+# second has been leaning on the larger camp. The third is our best hint of how it will do on unseen
+# users. It can also be the highest, since it covers only users who wrote enough to be easy to read.
 
 # %% [markdown]
 # An average can hide that one camp is served badly. For each camp, *precision* is the share of the
@@ -202,7 +202,7 @@ from tweetvote.classifiers import UserCounts, oversample
 def score(texts, camps, tokenizer=study.tokenizer):
     """Cross-validated balanced accuracy, with the rows of `texts` dealt into three folds."""
     svm = LinearSVC(class_weight="balanced", random_state=0)
-    model = make_pipeline(UserCounts(tokenizer), TfidfTransformer(), svm)
+    model = make_pipeline(UserCounts(tokenizer, n_words=None), TfidfTransformer(), svm)
     rows = StratifiedKFold(3, shuffle=True, random_state=0)
     return cross_val_score(model, list(texts), camps, cv=rows, scoring="balanced_accuracy").mean()
 
@@ -237,8 +237,19 @@ by_user, by_post = score(even, their_camps), score([*even, *odd], their_camps * 
 print(f"by user: {by_user:.3f}, by post: {by_post:.3f}")
 
 # %% [markdown] tags=["lesson"]
-# The gap is small where users have few habits of their own, as simulated ones do. Real people
-# repeat their pet phrases: set `STUDY` to `"us2016"` and compare.
+# The gap is small if users have few habits of their own, as in our simulation. Real people sign off
+# alike, tag their town and talk to the same friends. Let us give each user one such habit, a
+# hashtag that says nothing about their side.
+
+
+# %% tags=["lesson"]
+def signed(halves):
+    return [[f"{text} #habit{user}" for text in texts] for user, texts in enumerate(halves)]
+
+
+by_user = score(signed(even), their_camps)
+by_post = score(signed(even) + signed(odd), their_camps * 2)
+print(f"by user: {by_user:.3f}, by post: {by_post:.3f}")
 
 # %% [markdown]
 # ## What this does not show

@@ -132,8 +132,9 @@ if len(scores):
     work.figure("shares", plots.shares(estimate, work.font), caption)
 
 # %% [markdown] tags=["lesson"]
-# In a simulation we can look up the answer. Some of its unseen users take no side, and we leave
-# them out.
+# In a simulation we can look up the answer, leaving out the users who take no side. The truth
+# should lie within the interval. The count may still happen to be nearer: correcting removes a
+# bias, at the price of some noise.
 
 # %% tags=["lesson"]
 from tweetvote.truth import read_truth

@@ -309,14 +309,14 @@ answer = (24 / 25 + 0 / 25 - 7 / 25) / 3
 check(answer, 0.23)
 
 # %% [markdown] tags=["lesson"]
-# **3.** Set `delta=0`, so that time does not count, and start from the shares 0.6 and 0.4. What is
-# the larger share after one `update`?
+# **3.** Let time count half as much, with `delta=0.4`. What is the larger share after one `update`
+# from `even`, at time 0.3?
 
 # %% tags=["lesson", "solution"]
-answer = update(np.array([0.6, 0.4]), time=0.3, delta=0).max()
+answer = update(even, time=0.3, delta=0.4).max()
 
 # %% tags=["lesson"]
-check(answer, 0.59)
+check(answer, 0.64)
 
 # %% [markdown] tags=["lesson"]
 # Next: [07 Topics](07_topics.ipynb).

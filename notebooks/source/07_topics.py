@@ -143,7 +143,7 @@ y = uses.add(0.1 * uses.mean(axis=1) + 0.01, axis=0)  # the allowance
 log_odds = np.log(y / (y.sum() - y))
 by_hand = pd.DataFrame({"log_odds": log_odds["first"] - log_odds["second"]})
 by_hand["z"] = by_hand["log_odds"] / np.sqrt((1 / y).sum(axis=1))
-by_hand.round(1)
+by_hand.drop("rest").round(1)
 
 # %% [markdown] tags=["lesson"]
 # Ranking by the ratio alone is the tempting mistake: it puts one person's word first. By z, "jobs"

@@ -37,15 +37,18 @@ class Tokens:
         totals = np.bincount(self.ids, minlength=len(self.terms))
         return self.terms[np.argsort(-totals, kind="stable")[:n_words]]
 
+    def numbered(self, vocabulary: Sequence[str] | pd.Index) -> tuple[np.ndarray, np.ndarray]:
+        """`ids` and `offsets` by position in `vocabulary`. Other terms are left out."""
+        ids = pd.Index(vocabulary).get_indexer(self.terms).astype(np.int32)[self.ids]
+        known = ids >= 0
+        return ids[known], np.r_[0, np.cumsum(known)][self.offsets]
+
     def counts(self, vocabulary: Sequence[str] | pd.Index | None = None) -> sparse.csr_array:
         """A texts-by-terms matrix. Terms outside `vocabulary` are left out."""
-        columns = self.terms if vocabulary is None else pd.Index(vocabulary)
-        column = columns.get_indexer(self.terms).astype(np.int32)[self.ids]
-        known = column >= 0
-        offsets = np.r_[0, np.cumsum(known)][self.offsets].astype(np.int32)
-        ones = np.ones(offsets[-1], np.float32)
-        shape = (len(offsets) - 1, len(columns))
-        matrix = sparse.csr_array((ones, column[known], offsets), shape=shape)
+        columns = self.terms if vocabulary is None else vocabulary
+        ids, offsets = self.numbered(columns)
+        entries = np.ones(len(ids), np.float32), ids, offsets.astype(np.int32)
+        matrix = sparse.csr_array(entries, shape=(len(offsets) - 1, len(columns)))
         matrix.sum_duplicates()
         return matrix
 

@@ -9,12 +9,13 @@ from scipy.spatial.distance import cdist
 from sklearn.metrics import roc_auc_score
 
 from tweetvote.companions import bios
-from tweetvote.companions.bios import behaviour, doc2vec, rivals, validation
+from tweetvote.companions.bios import behaviour, rivals, validation
 from tweetvote.errors import InputError
 from tweetvote.plots import bios as plots
 from tweetvote.plots import render
 from tweetvote.study.bios import Bios
 from tweetvote.tokens import Tokenizer
+from tweetvote.topics import doc2vec
 
 CAMPS = ["red", "green", "blue"]
 KEYWORDS = {camp: [f"{camp}party"] for camp in CAMPS}

@@ -3,6 +3,7 @@ import pytest
 from scipy import sparse
 from sklearn.metrics.pairwise import cosine_similarity
 
+from tweetvote.datasets import simulate
 from tweetvote.tokens import Tokenizer
 from tweetvote.topics.coherence import (
     coherence,
@@ -116,6 +117,20 @@ def test_word_vectors_find_planted_groups_in_any_order_of_posts():
     assert not vectors[60:].any()
     backwards = word_vectors(Tokenizer().tokenize(texts[::-1]), vocabulary)
     np.testing.assert_array_equal(vectors, backwards)
+
+
+@pytest.mark.slow
+def test_word_vectors_relate_words_as_gensims_do():
+    from gensim.models import Word2Vec
+
+    tokens = Tokenizer().tokenize(simulate(0.3).posts["text"])
+    words = tokens.most_frequent(300)
+    theirs = Word2Vec(tokens.lists(), window=3, sg=1, min_count=3, workers=1, epochs=30).wv
+    pairs = [
+        cosine_similarity(vectors)[np.triu_indices(len(words), 1)]
+        for vectors in (word_vectors(tokens, words), theirs[words] - theirs.vectors.mean(axis=0))
+    ]
+    assert np.corrcoef(pairs)[0, 1] > 0.85
 
 
 @pytest.mark.parametrize("texts", [[], ["only once"]])

@@ -23,7 +23,7 @@ ALWAYS = ("id", "author", "time", "text", "is_repost")
 COLUMNS = (*ALWAYS, *(name for name in NAMES if name not in (*ALWAYS, "hashtags")))
 KEPT = "kept:"  # Sets the user's further columns apart from ours, whatever their names.
 
-_BATCH_BYTES = 16 * MIB
+_BATCH_BYTES = 8 * MIB
 _NOBODY = ["[deleted]", "[removed]", "REDACTED", "handle.invalid"]
 
 

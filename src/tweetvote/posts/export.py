@@ -69,7 +69,7 @@ def read_export(
     posts = posts[list(shown)].rename(shown)
     # Sorted and converted a column at a time, the posts are never in memory twice.
     order = posts.select(pl.arg_sort_by("time", "author", "id", nulls_last=True)).to_series()
-    parts = {name: posts.drop_in_place(name).gather(order).to_pandas() for name in posts.columns}
+    parts = {name: _in_order(posts.drop_in_place(name), order) for name in posts.columns}
     frame = pd.DataFrame(parts, copy=False)
     return Export(frame, sorted(reader.formats), dict(sorted((+reader.skipped).items())))
 
@@ -125,6 +125,13 @@ def summarise(export: Export) -> dict[str, Any]:
         "skipped": export.skipped,
         "hashtags": dict(top.head(TOP_HASHTAGS).iter_rows()),
     }
+
+
+def _in_order(column: pl.Series, order: pl.Series) -> pd.Series:
+    """Converted in small pieces, which fit into the memory that reading has freed."""
+    starts = range(0, len(order), 2**14)
+    pieces = [column.gather(order.slice(start, starts.step)).to_pandas() for start in starts]
+    return pd.concat(pieces, ignore_index=True)
 
 
 def _some(rows: pl.DataFrame, source: Any, reader: Reader) -> pl.DataFrame:

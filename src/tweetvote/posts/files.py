@@ -86,8 +86,8 @@ def read_blocks(path: Path, encoding: str, skipped: Counter[str]) -> Iterator[by
         ) from None
     except (UnicodeError, pl.exceptions.ComputeError):
         raise InputError(
-            f"{path} is not {encoding.upper()} text; save it as UTF-8, or name its encoding, such "
-            "as cp1252 or utf-16, with `encoding` in the study file or --encoding."
+            f"{path} is not {encoding.upper()} text; save it as UTF-8. A file of posts may keep "
+            "its encoding, such as cp1252, if `encoding` in the study file or --encoding names it."
         ) from None
     except (OSError, zlib.error, zstandard.ZstdError) as error:
         raise unreadable(path, error) from None

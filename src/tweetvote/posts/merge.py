@@ -68,13 +68,15 @@ def _name_authors(posts: pl.DataFrame) -> pl.DataFrame:
     by_handle = pairs.sort(author == name, maintain_order=True).unique("author", keep="last")
     by_handle = by_handle.filter(author != name)
 
-    def renamed(names: pl.Expr) -> pl.Expr:
-        return names.replace(by_handle["author"], by_handle["name"])
+    def looked_up(keys: pl.Expr, names: pl.DataFrame) -> pl.Series:
+        """By a join: `replace` would build its table anew for each of the posts' many chunks."""
+        wanted = posts.select(keys.alias(names.columns[0]))
+        return wanted.join(names, on=names.columns[0], how="left", maintain_order="left")["name"]
 
-    known = own_id.replace_strict(*by_id, default=None, return_dtype=pl.String)
+    reposted, renames = pl.col("reposted_author"), by_handle.select(author, name)
     return posts.with_columns(
-        author=pl.coalesce(known, renamed(author), own_id),
-        reposted_author=renamed(pl.col("reposted_author")),
+        author=pl.coalesce(looked_up(own_id, by_id), looked_up(author, renames), author, own_id),
+        reposted_author=pl.coalesce(looked_up(reposted, renames), reposted),
     )
 
 

@@ -1,5 +1,6 @@
 """Where a study's results go, and how they are written."""
 
+import hashlib
 import os
 from contextlib import suppress
 from functools import cached_property
@@ -46,3 +47,8 @@ class Folders:
                 for path in list(folder.iterdir()):
                     if path.name in names and path.resolve() not in self.inputs:
                         path.unlink()
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

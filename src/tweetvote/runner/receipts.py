@@ -12,9 +12,9 @@ from importlib.metadata import requires, version
 from typing import Any
 
 from tweetvote import shipped
-from tweetvote.runner.folders import Folders
+from tweetvote.runner.folders import Folders, checksum
 from tweetvote.runner.steps import Step
-from tweetvote.study.values import checksum, files_in
+from tweetvote.study.values import files_in
 
 
 class Receipts:

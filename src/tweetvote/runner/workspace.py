@@ -12,8 +12,7 @@ from tweetvote import tables
 from tweetvote.errors import InputError
 from tweetvote.plots import render
 from tweetvote.runner import display
-from tweetvote.runner.folders import Folders
-from tweetvote.study.values import checksum
+from tweetvote.runner.folders import Folders, checksum
 
 
 class Workspace:

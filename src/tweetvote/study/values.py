@@ -1,6 +1,5 @@
 """The kinds of value that a study file holds."""
 
-import hashlib
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -93,11 +92,6 @@ def files_in(value: Any) -> Iterator[Files]:
     elif isinstance(value, Section | dict):
         for inner in dict(value).values():
             yield from files_in(inner)
-
-
-def checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _inputs(pattern: Path) -> list[Path]:

@@ -4,13 +4,16 @@ from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
-import pandas as pd
+import polars as pl
+import pyarrow as pa
 from scipy import sparse
 
 from tweetvote.tokens import Tokens
+from tweetvote.topics.doc2vec import skip_gram
 
 Measure = Literal["embedding", "npmi", "pmi"]
 N_TOP_WORDS = 10
+N_DIMENSIONS, MIN_USES = 100, 3  # of word vectors
 
 
 def top_words(components: np.ndarray, n_words: int = N_TOP_WORDS) -> np.ndarray:
@@ -80,20 +83,16 @@ def mixing_degree(components: np.ndarray) -> float:
 
 def word_vectors(tokens: Tokens, vocabulary: Sequence[str], seed: int = 0) -> np.ndarray:
     """Skip-gram vectors trained on the stemmed posts: one row a word, zero for a rare word."""
-    from gensim.models import Word2Vec
-
-    # A small corpus needs more passes before its vectors part; a second thread would add chance.
-    epochs = int(np.clip(4_000_000 // max(len(tokens.ids), 1), 3, 30))
-    posts = sorted(filter(None, tokens.lists()))  # the order in which they came must not matter
-    posts = [posts[i] for i in np.random.default_rng(seed).permutation(len(posts))]
-    model = Word2Vec(vector_size=100, window=3, sg=1, min_count=3, workers=1, seed=seed)
-    model.build_vocab(posts)
-    vectors = np.zeros((len(vocabulary), model.vector_size))
-    if len(model.wv):
-        model.train(posts, total_examples=len(posts), epochs=epochs)
-        rows = pd.Index(model.wv.index_to_key).get_indexer(vocabulary)
-        # Skip-gram vectors share one large offset, which would make all rare words look alike.
-        vectors[rows >= 0] = (model.wv.vectors - model.wv.vectors.mean(axis=0))[rows[rows >= 0]]
+    is_common = np.bincount(tokens.ids, minlength=len(tokens.terms)) >= MIN_USES
+    vectors = np.zeros((len(vocabulary), N_DIMENSIONS))
+    if is_common.any():
+        ids, offsets = tokens.numbered(tokens.terms[is_common])
+        posts = pl.Series(pa.LargeListArray.from_arrays(offsets, ids))
+        posts = posts.sort().to_arrow()  # the order in which they came must not matter
+        texts = posts.values.to_numpy(), posts.offsets.to_numpy()
+        epochs = int(np.clip(4_000_000 // len(tokens.ids), 3, 30))  # more for a small corpus
+        rows = tokens.terms[is_common].get_indexer(vocabulary)
+        vectors[rows >= 0] = skip_gram(texts, N_DIMENSIONS, epochs, seed)[rows[rows >= 0]]
     return vectors
 
 

@@ -8,10 +8,10 @@ import pandas as pd
 from scipy import stats
 from sklearn.preprocessing import normalize
 
-from tweetvote.companions.bios import doc2vec
 from tweetvote.companions.bios.texts import EMOJI_TAG, Corpus
 from tweetvote.parallel import run_all
 from tweetvote.privacy import publishable
+from tweetvote.topics import doc2vec
 
 MIN_BIOS_TO_SHOW, MIN_SHARE_TO_SHOW = 10, 0.002
 

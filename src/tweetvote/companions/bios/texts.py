@@ -10,11 +10,11 @@ import pandas as pd
 import polars as pl
 
 from tweetvote import languages
-from tweetvote.companions.bios.doc2vec import Texts
 from tweetvote.errors import InputError
 from tweetvote.stance.terms import EMOJI
 from tweetvote.text import URL, as_series
 from tweetvote.tokens import Tokenizer, Tokens
+from tweetvote.topics.doc2vec import Texts
 
 MIN_BIOS = 3  # that a word needs, to get a vector
 EMOJI_TAG = "#emoji_"
@@ -115,9 +115,8 @@ def read_corpus(bios: pd.Series, keywords: Keywords, preprocessing: Preprocessin
 
 
 def _encode(tokens: Tokens, index: pd.Index, vocabulary: pd.Index) -> tuple[pd.Index, Texts]:
-    ids = vocabulary.get_indexer(tokens.terms).astype(np.int32)[tokens.ids]
-    offsets = np.r_[0, np.cumsum(ids >= 0)][tokens.offsets]
-    return index[np.diff(offsets) > 0], (ids[ids >= 0], np.unique(offsets))
+    ids, offsets = tokens.numbered(vocabulary)
+    return index[np.diff(offsets) > 0], (ids, np.unique(offsets))
 
 
 def _terms(preprocessing: Preprocessing, words: Iterable[str]) -> list[str]:

@@ -10,13 +10,13 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from tweetvote.companions.bios import doc2vec
 from tweetvote.companions.bios.behaviour import among
 from tweetvote.companions.bios.space import Placement, Space
 from tweetvote.companions.bios.texts import Keywords, Preprocessing, read_corpus
 from tweetvote.errors import InputError
 from tweetvote.parallel import run_all
 from tweetvote.predictions import assign_folds
+from tweetvote.topics import doc2vec
 
 Z = stats.norm.ppf(0.975)
 

@@ -1,6 +1,6 @@
-"""doc2vec as a distributed bag of words, trained together with skip-gram word vectors.
+"""Skip-gram word vectors, alone or with doc2vec's text vectors (a distributed bag of words).
 
-A text's vector, and the vectors of a word's neighbours, learn to tell that word from noise words.
+The vectors of a word's neighbours, and its text's vector, learn to tell that word from noise words.
 """
 
 from dataclasses import dataclass
@@ -12,7 +12,8 @@ from tweetvote.topics.kernels import aligned, kernel
 from tweetvote.topics.lanes import LANES, full, lane, load, running_sum, store
 
 N_NOISE = 5
-WINDOW = 10
+TEXT_WINDOW, WORD_WINDOW = 10, 3
+COMMON = 1e-3  # word2vec's threshold: words with a larger share of the tokens are thinned out
 RATE = 0.05  # at the start; it falls to zero
 SLOT_BITS = 16
 
@@ -38,21 +39,43 @@ class Fit:
 
 
 def fit(texts: Texts, dimensions: int, epochs: int, seed: tuple[int, ...]) -> Fit:
-    """Stochastic gradient descent, on one thread so that the seed fixes the result."""
-    ids, offsets = texts
-    rng = np.random.default_rng(seed)
-    odds = np.bincount(ids) ** 0.75
-    noise = rng.choice(len(odds), 2**SLOT_BITS, p=odds / odds.sum()).astype(np.int32)
-    width = -(-dimensions // LANES) * LANES  # the padding starts at zero, and so stays there
-    words, targets, vectors = (aligned(n, width) for n in (len(odds), len(odds), len(offsets) - 1))
-    words[:, :dimensions] = (rng.random((len(odds), dimensions), f32) - 0.5) / dimensions
-    for epoch in range(epochs):
-        order = rng.permutation(len(vectors))
-        rates = RATE * (1 - np.linspace(epoch, epoch + 1, len(order), False, dtype=f32) / epochs)
-        _epoch(ids, offsets, order, rates, vectors, words, targets, noise, int(rng.integers(2**31)))
-    vectors, words = vectors[:, :dimensions], words[:, :dimensions]
+    """Vectors of the texts and of their words."""
+    vectors, words, targets, noise = _train(texts, dimensions, epochs, seed, with_texts=True)
     centre = vectors.mean(axis=0)
     return Fit(vectors - centre, words - words.mean(axis=0), centre, targets, noise, epochs)
+
+
+def skip_gram(texts: Texts, dimensions: int, epochs: int, seed: int) -> np.ndarray:
+    """Vectors of the words alone, less their mean, which would make all rare words look alike."""
+    _, words, _, _ = _train(texts, dimensions, epochs, (seed,), with_texts=False)
+    return words - words.mean(axis=0)
+
+
+def _train(
+    texts: Texts, dimensions: int, epochs: int, seed: tuple[int, ...], with_texts: bool
+) -> tuple[np.ndarray, ...]:
+    """Stochastic gradient descent, on one thread so that the seed fixes the result."""
+    rng, uses, n_texts = np.random.default_rng(seed), np.bincount(texts[0]), len(texts[1]) - 1
+    odds = uses**0.75
+    noise = rng.choice(len(uses), 2**SLOT_BITS, p=odds / odds.sum()).astype(np.int32)
+    width = -(-dimensions // LANES) * LANES  # the padding starts at zero, and so stays there
+    vectors, words, targets = (aligned(n, width) for n in (n_texts * with_texts, *[len(uses)] * 2))
+    words[:, :dimensions] = (rng.random((len(uses), dimensions), f32) - 0.5) / dimensions
+    for epoch in range(epochs):
+        order = rng.permutation(n_texts)
+        rates = RATE * (1 - np.linspace(epoch, epoch + 1, n_texts, False, dtype=f32) / epochs)
+        shown, window = (texts, TEXT_WINDOW) if with_texts else (_thin(texts, rng), WORD_WINDOW)
+        state = int(rng.integers(2**31))
+        _epoch(*shown, order, rates, window, vectors, words, targets, noise, state)
+    return vectors[:, :dimensions], words[:, :dimensions], targets, noise
+
+
+def _thin(texts: Texts, rng: np.random.Generator) -> Texts:
+    """The texts without a random part of their commonest words."""
+    ids, offsets = texts
+    rarity = COMMON * len(ids) / np.bincount(ids)
+    kept = rng.random(len(ids)) < (np.sqrt(rarity) + rarity)[ids]
+    return ids[kept], np.r_[0, np.cumsum(kept)][offsets]
 
 
 @kernel
@@ -61,6 +84,7 @@ def _epoch(
     offsets: np.ndarray,
     order: np.ndarray,
     rates: np.ndarray,
+    window: int,
     vectors: np.ndarray,
     words: np.ndarray,
     targets: np.ndarray,
@@ -72,8 +96,9 @@ def _epoch(
         start, stop = offsets[text], offsets[text + 1]
         for i in range(start, stop):
             state = _draw(ids[i], noise, state, drawn)
-            _learn(vectors, text, targets, drawn, steps, rates[turn], True)
-            reach = 1 + (state >> 16) % WINDOW
+            if len(vectors):
+                _learn(vectors, text, targets, drawn, steps, rates[turn], True)
+            reach = 1 + (state >> 16) % window
             for j in range(max(start, i - reach), min(stop, i + reach + 1)):
                 if j != i:
                     _learn(words, ids[j], targets, drawn, steps, rates[turn], True)
