@@ -13,18 +13,19 @@
 # *the paper*. This study follows their design, in three steps.
 #
 # 1. Some users announce their side with a hashtag. We call those hashtags *seeds*, and the sides
-# *camps*. A seed gives its user a *label*: a camp that we take as known.
+#    *camps*. A seed gives its user a *label*: a camp that we take as known.
 # 2. A *classifier* is a rule that is learnt from examples. Ours learns how each camp writes once
-# the seeds are hidden, and then places the many users who announced nothing. Those whom it places
-# in a camp are that camp's *community*.
+#    the seeds are hidden, and then places the many users who announced nothing. Those whom it
+#    places in a camp are that camp's *community*.
 # 3. A *topic model* finds groups of words that occur together. It shows what each community
-# discusses.
+#    discusses.
 
 # %% [markdown] tags=["lesson"]
-# Every notebook begins with the same two cells. The first chooses the study. `demo` is a
-# **simulated** election that needs no download; `us2016` and `us2020` are real tweets. The second
-# gives us `study`, the settings, and `work`, the files through which the notebooks pass results on.
-# You can open any notebook first: it runs those that it builds on.
+# Every notebook begins with the same two cells. The first chooses the study, whose *study file* is
+# a short text that names the posts, the camps and their seeds. `demo` is a **simulated** election
+# that needs no download; `us2016` and `us2020` are real tweets. The second gives us `study`, the
+# settings, and `work`, the files through which the notebooks pass results on. You can open any
+# notebook first: it runs those that it builds on.
 
 # %% tags=["parameters"]
 STUDY = "demo"  # a shipped study, or the path of a study file
@@ -88,7 +89,7 @@ work.table("table3_usage", usage, "Table 3. What each data set is used for.")
 # | [07 Topics](07_topics.ipynb) | What does each side talk about? | Figures 4-7, Tables A1 and A2 |
 # | [08 Replication](08_replication.ipynb) | Which of the paper's claims hold? | The verdicts |
 #
-# Four more notebooks follow related studies. Each runs if the study file has its table.
+# Four more notebooks follow related studies. Each runs if the study file has a section for it.
 #
 # | Notebook | Question | After |
 # |---|---|---|
@@ -108,8 +109,8 @@ work.table("table3_usage", usage, "Table 3. What each data set is used for.")
 # ## On real tweets
 #
 # The paper's own tweets were never released. Two public collections stand in for them, and [the
-# data page](../data/README.md) credits their collectors. Each notebook ends with its result on
-# these.
+# data page](../data/README.md) credits their collectors. Notebooks 01 to 09 end with their results
+# on these, and 10 to 12 with results on the tweets of members of Congress and of Senate candidates.
 #
 # Look at the camps of 2016. The first has several times as many labelled users as the second, and
 # no election ends like that. The ratio tells who used the chosen hashtags in this collection.

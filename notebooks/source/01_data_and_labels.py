@@ -34,8 +34,9 @@ camps = list(study.camps)
 # study's dates, filters and list of excluded accounts then narrow it.
 #
 # A collection can hold many millions of posts about other things. So a study may name *keywords*,
-# which mark a post as being about the vote. The files then pass through a sieve. It keeps the posts
-# with a keyword or a seed, and the other posts of anyone who uses a seed.
+# which mark a post as being about the vote. A star in one stands for any letters. The files then
+# pass through a sieve. It keeps the posts with a keyword or a seed, and the other posts of anyone
+# who uses a seed.
 
 # %%
 sieve = labels.sieve(study.seeds, study.keywords)
@@ -163,11 +164,11 @@ work.table("concentration", concentration, caption)
 # its readers. So we audit each seed.
 #
 # - *Mixed* is the share of its users who also use another camp's seed.
-# - *Other side* asks the remaining seeds where its users stand. It is the share whom they place in
-#   another camp, were the camps equally large.
+# - Now set the seed aside, and label its users by their other seeds. *Other side* is the share of
+#   those so labelled who land in another camp, adjusted as if the camps were equally large.
 # - *Shift* is the change in its camp's share of the unseen users when the seed is dropped and a
 #   quick classifier learns again. A shift of -0.02 is a loss of two percentage points.
-# - A seed is *flagged* if the other side is clearly above a tenth.
+# - A seed is *flagged* if the whole interval of its other side is above 0.1.
 #
 # Other side and shift need a camp with more than one seed. Brackets, here and in all later tables,
 # hold a *95% interval*: the range of values that the data leave plausible.
@@ -245,7 +246,7 @@ check(answer, "yes")
 
 # %% [markdown] tags=["lesson"]
 # **3.** `paper.published("us2020", "seed_audit")` gives the table above as a data frame. Dropping
-# which seed moves a share the most, in either direction?
+# which seed moves a share the most, in either direction? Give it with its #.
 
 # %% tags=["lesson", "solution"]
 real_audit = paper.published("us2020", "seed_audit").set_index("seed")

@@ -50,10 +50,9 @@ tokenizer.tokenize(["We're NOT voting for fear, @BBC! #VoteYes #indyref https://
 
 # %%
 tokens = study.tokenizer.tokenize(posts.loc[posts["dataset"] == "training", "text"])
-vocabulary = tokens.most_frequent(study.classifier.n_words)
 work.say(
     f"The training data hold {len(tokens.ids):,} uses of {len(tokens.terms):,} terms. "
-    f"The paper's classifiers get the {len(vocabulary):,} most frequent."
+    f"The paper's classifiers get the most frequent, up to {study.classifier.n_words:,}."
 )
 
 # %% [markdown] tags=["lesson"]
@@ -201,10 +200,11 @@ for likelihood in ("multinomial", "printed"):
 # %% [markdown]
 # ## The topics that TBNB uses
 #
-# We fit TBNB to all labelled users; the paper uses five topics. Table 5 gives each camp's *share*
-# of a topic as if the camps wrote equally much, since the louder one would otherwise own them all.
-# A topic *leans* to a camp that gives it clearly more attention: with two camps, a share of 60%. A
-# topic without a lean still helps, since the camps may word it differently.
+# We fit TBNB to all labelled users; the paper's notes say five topics, although its Table 5 shows
+# ten. Table 5 gives each camp's *share* of a topic as if the camps wrote equally much, since the
+# louder one would otherwise own them all. A topic *leans* to a camp that gives it clearly more
+# attention: with two camps, a share of 60%. A topic without a lean still helps, since the camps may
+# word it differently.
 
 # %%
 users, truth = user_table(posts, "training"), seed_camps(posts)
@@ -227,7 +227,7 @@ work.table("table5_tbnb_topics", topics, "Table 5. TBNB's topics and each one's 
 
 # %%
 if study.paper:
-    work.quote(paper.printed("table5"), "The paper's Table 5, from its own tweets.")
+    work.quote(paper.printed("table5"), "The paper's Table 5 as printed, from its own tweets.")
     work.say(
         "The paper's table holds seeds that it says were removed; notebook 08 returns to that."
     )
@@ -255,7 +255,8 @@ work.table("tbnb_plus_words", telling, "The words that TBNB+ weighs most, in Tab
 # ## What this does not show
 #
 # These few topics are the classifier's tool, and too coarse to describe a campaign. Nor have we
-# shown that a table for each topic beats one pooled table. That is measured next.
+# shown that a table for each topic beats one pooled table. The next notebook sets TBNB against
+# Naive Bayes and others.
 
 # %% [markdown] tags=["lesson"]
 # ## On real tweets

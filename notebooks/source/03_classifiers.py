@@ -56,8 +56,9 @@ classifiers = paper_classifiers(study.tbnb) | our_classifiers(study.tbnb, backgr
 # %% [markdown]
 # The paper's first five see each user as one row of *TF-IDF* weights: how often the user wrote each
 # term (term frequency), scaled down for terms that most users write (inverse document frequency).
-# In training, users of the smaller camps are repeated until all camps are equally large. That is
-# *oversampling*, and it keeps a classifier from favouring the largest camp.
+# TBNB uses plain counts, so it differs from NB in more than its topics. In training, users of the
+# smaller camps are repeated until all camps are equally large. That is *oversampling*, and it keeps
+# a classifier from favouring the largest camp.
 #
 # ## Two scores
 #
@@ -118,9 +119,9 @@ strict_predictions = cross_predict(strict, users, truth, folds)
 
 # %% [markdown]
 # Could a gap between two classifiers be luck? Only the users on whom they disagree can tell. If the
-# two were equally good, each would win about half of those. McNemar's *mid-p* is the chance of a
-# split as uneven as ours if that were so. We test each classifier against TBNB, and take a mid-p
-# below 0.05 as a real gap in accuracy.
+# two were equally good, each would win about half of those. McNemar's *mid-p* is the chance, if
+# that were so, of a split more uneven than ours, plus half the chance of one just as uneven. We
+# test each classifier against TBNB, and take a mid-p below 0.05 as a real gap in accuracy.
 
 # %%
 held_out = predictions[predictions["users"] == "all"]
@@ -176,7 +177,8 @@ work.finding(
 #
 # Of the users to whom a *calibrated* classifier gives 80%, about 80% do belong to that camp. We
 # group the held-out users by the probability that they got, and count. The points should lie on the
-# diagonal. If they rise less steeply, the classifier is too sure of itself.
+# diagonal. If they rise less steeply, the classifier is too sure of itself. The right panel counts
+# the users behind each point.
 
 # %%
 curve = shares.calibration_curve(probabilities(predictions, RECOMMENDED, "all", camps), truth)
@@ -237,9 +239,9 @@ by_user, by_post = score(even, their_camps), score([*even, *odd], their_camps * 
 print(f"by user: {by_user:.3f}, by post: {by_post:.3f}")
 
 # %% [markdown] tags=["lesson"]
-# The gap is small if users have few habits of their own, as in our simulation. Real people sign off
-# alike, tag their town and talk to the same friends. Let us give each user one such habit, a
-# hashtag that says nothing about their side.
+# The mistake gains nothing if users have few habits of their own, as in our simulation. Real people
+# sign off alike, tag their town and talk to the same friends. Let us give each user one such habit,
+# a hashtag that says nothing about their side.
 
 
 # %% tags=["lesson"]
@@ -262,8 +264,8 @@ print(f"by user: {by_user:.3f}, by post: {by_post:.3f}")
 # ## On real tweets
 #
 # The paper found TBNB the most accurate of its six. In both of our collections, plain Naive Bayes
-# is ahead of it in balanced accuracy. On the seed-free posts of 2020 the two change places, so the
-# ranking depends on whom the classifier is for.
+# is ahead of it in balanced accuracy. On the seed-free posts of 2020 TBNB leads. So the ranking
+# depends on whom the classifier is for.
 
 # %% tags=["lesson"]
 from tweetvote.lessons import check, on_real_data

@@ -9,10 +9,10 @@
 # # Vote share
 #
 # **How large is each community?** (The paper's section "Vote preferences of unseen Twitter users".)
-# The paper classifies every unseen user and counts. But a classifier's errors do not cancel: a
-# large camp loses more users to a small one than it gets back, and some camps are easier to
-# recognise than others. So we count, and then correct the count for the errors that we measured in
-# notebook 03.
+# The paper classifies every unseen user and counts. But a classifier's errors seldom cancel. At
+# equal error rates, a large camp loses more users to a small one than it gets back. And some camps
+# are easier to recognise than others. So we count, and then correct the count for the errors that
+# we measured in notebook 03.
 
 # %% tags=["parameters"]
 STUDY = "demo"  # a shipped study, or the path of a study file
@@ -62,7 +62,8 @@ seed_free = {name: probabilities(cross_validated, name, "transfer", camps) for n
 #
 # $$q = p \cdot \mathrm{TPR} + (1 - p) \cdot \mathrm{FPR}$$
 #
-# where TPR and FPR, the true and false positive rates, are those 80% and 20%.
+# where TPR and FPR, the true and false positive rates, are those 80% and 20%. The TPR is the Yes
+# camp's recall, and the FPR is 1 minus the No camp's.
 
 # %% tags=["lesson"]
 counted = 0.9 * 0.8 + 0.1 * 0.2
@@ -154,7 +155,8 @@ if study.simulation.raters:
 
 # %%
 stress = shares.stress_test(seed_free[RECOMMENDED], truth, study.seed)
-work.table("share_errors", stress, "Mean errors and coverage at known shares.")
+columns = ["true_share", "counted_error", "corrected_error", "coverage"]
+work.table("share_errors", stress, f"Mean errors and coverage at known {camps[0]} shares.", columns)
 
 # %%
 if len(stress):
@@ -248,9 +250,7 @@ if study.shares.results:
         work.figure("shares_against_result", figure, caption)
     if len(versus) > 2:
         correlation = versus["counted"].corr(versus["result"])
-        work.say(
-            f"Over {len(versus)} groups, the counted share correlates {correlation:.2f} with it."
-        )
+        work.say(f"Over {len(versus)} groups, counts and votes correlate {correlation:.2f}.")
 
 # %% [markdown]
 # ## Results for each user
@@ -277,20 +277,20 @@ work.write("classifier.json.gz", save_model(models[RECOMMENDED]))
 # %% [markdown] tags=["lesson"]
 # ## On real tweets
 #
-# These are the two classifiers' shares in 2020. Where the camps are near even and the errors near
-# equal, the correction has little to do.
+# These are the two classifiers' shares in 2020. The camps are near even, so the correction is
+# small. Even so, see whether Stance's interval rules out a tie.
 
 # %% tags=["lesson"]
 from tweetvote.lessons import check, on_real_data
 
-columns = ["classifier", "camp", "users", "counted", "corrected"]
-on_real_data("us2020", "table6_communities", "The communities.", columns)
+sizes = ["classifier", "camp", "users", "counted", "corrected"]
+on_real_data("us2020", "table6_communities", "The communities.", sizes)
 
 # %% [markdown] tags=["lesson"]
 # In lopsided crowds of the same year's labelled users, it matters much more.
 
 # %% tags=["lesson"]
-on_real_data("us2020", "share_errors", "Errors at known shares.")
+on_real_data("us2020", "share_errors", "Errors at known shares.", columns)
 
 # %% [markdown] tags=["lesson"]
 # ## Exercises

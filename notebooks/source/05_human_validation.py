@@ -147,6 +147,9 @@ for name, table in tables.items():
 # - *Kappa* discounts agreement by chance: 0 is no better than that, and 1 is perfect.
 # - *AUC* asks only about order. It is the chance that a user of a camp scores higher for that camp
 #   than a user of another does. Guessing gives 0.5.
+#
+# The random classifier, RDN, shows how far luck alone can carry a score with this many users. Any
+# values from the paper are against its own raters.
 
 # %%
 models = {}

@@ -66,8 +66,8 @@ work.say(
 # Fitting goes back and forth between two questions. Given the topics, which topic did each word
 # come from? Given those answers, what are the topics? There are two ways to answer the first.
 # *Variational Bayes* (VB) shares each word out among the topics; with time, that is the paper's
-# *TVB*. *Gibbs sampling* draws one topic for each word at random, by much the same odds. It is our
-# default, and we compare the two below.
+# time-sensitive VB, or *TVB*. *Gibbs sampling* draws one topic for each word at random, by much the
+# same odds. It is our default, and we compare the two below.
 
 # %% [markdown] tags=["lesson"]
 # ## A TVB update by hand
@@ -98,8 +98,9 @@ pd.DataFrame(beta, columns=toy_words).round(2)
 #   a small allowance $\alpha$. The digamma function $\psi$ makes $e^{\psi(\gamma)}$ about
 #   $\gamma - 0.5$ for a count above 1, and close to nothing for a small one. So a post keeps to few
 #   topics.
-# - *Is the topic in season?* The Beta curve is a hump over time $t$, whose shape is set by $a_k$
-#   and $b_k$. The weight $\delta$ says how much time counts, and 0 gives plain LDA.
+# - *Is the topic in season?* The Beta curve (no relation to $\beta$) is a hump over time $t$, whose
+#   shape is set by $a_k$ and $b_k$. The weight $\delta$ says how much time counts, and 0 gives
+#   plain LDA.
 #
 # We begin with even shares, and work out the three for each topic.
 
@@ -148,8 +149,8 @@ phi.round(2)
 #
 # $$\mathrm{PMI} = \log \frac{P(v, w)}{P(v)\,P(w)} \qquad \mathrm{NPMI} = \frac{\mathrm{PMI}}{-\log P(v, w)}$$
 #
-# In these five posts, "oil" is in three, "gas" in two, and both in two. We score a topic whose two
-# top words they are.
+# $P(v, w)$ is the share of posts with both words. In these five posts, "oil" is in three, "gas" in
+# two, and both in two. We score a topic whose two top words they are.
 
 # %% tags=["lesson"]
 five = np.array([[1, 1, 0], [1, 1, 0], [1, 0, 1], [0, 0, 1], [0, 0, 1]])  # oil, gas, bank
@@ -189,7 +190,8 @@ vectors = word_vectors(tokens, terms, study.seed)
 # - *Average* is the mean coherence of all its topics.
 # - *c@10* is the mean of its ten most coherent topics, or of all if there are fewer. So are c@20
 #   and c@30, for twenty and thirty.
-# - The *mixing degree* is the mean likeness between different topics. Lower is more distinct.
+# - The *mixing degree* says how much different topics use the same words: it is the mean cosine
+#   between their word probabilities. Lower is more distinct.
 
 # %%
 model = TopicModel(**study.topics.model_dump(exclude={"k", "max_posts"}), random_state=study.seed)
@@ -215,13 +217,19 @@ work.table("coherence", curves, "The scores of every model.", show=False)
 work.say("We choose " + " and ".join(f"K = {k} for {camp}" for camp, k in chosen.items()) + ".")
 
 # %%
+for camp, curve in curves.groupby("camp", sort=False):
+    if len(curve) > 1 and curve["c@10"].idxmax() == curve.index[-1]:
+        work.say(f"For {camp}, c@10 is highest at the largest K tried, and may not have peaked.")
+
+# %%
 if study.paper:
     caption = "The paper's curves, read off its figure. Its vectors differ, so compare shapes only."
     work.quote(paper.printed("figureB"), caption)
 
 # %% [markdown] tags=["lesson"]
 # It is tempting to take the K with the highest c@10. But the best ten of a hundred topics beat the
-# best ten of twenty even when the topics are no better, as these random scores show.
+# best ten of twenty even when the topics are no better, as these random scores show. Our rule
+# softens this bias, and does not remove it.
 
 # %% tags=["lesson"]
 from tweetvote.topics.coherence import coherence_at

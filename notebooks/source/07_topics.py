@@ -57,7 +57,7 @@ assert toy_removed == {1: [], 2: ["oil"]}
 # %% [markdown]
 # A cloud shows up to 20 words, the more frequent ones larger. A word that several topics share is
 # drawn only in the first. We draw the twelve most coherent topics, but pass over those with fewer
-# than five users: one tireless account can make a very coherent topic. The study file can choose
+# than ten users: one tireless account can make a very coherent topic. The study file can choose
 # others under `shown_topics`.
 
 # %%
@@ -74,7 +74,8 @@ def trends(camp, numbers):
 
 # %% [markdown]
 # Under each cloud are the topic's posts a day. A single spike marks an event, and a steady line a
-# lasting concern. On a busy day all topics rise, so compare the lines with each other.
+# lasting concern. On a busy day all topics rise, so compare the lines' shapes; each has its own
+# scale.
 
 # %%
 clouds = {camp: display.cloud_words(components[camp].loc[shown[camp]]) for camp in camps}
@@ -124,9 +125,10 @@ work.show(
 # ## Words that set the communities apart
 #
 # Shared subjects can still be worded differently. For each word we compare the communities by its
-# *log-odds ratio*, which is 0 if they use it equally, and divide that by its standard error. The
-# result, *z*, is large only for a word that is both lopsided and common enough to be sure of. A
-# word counts once for each user, so that no single account can put it there.
+# *log-odds ratio*, which is 0 if they use it equally, and divide that by its standard error, the
+# amount by which chance would move it. The result, *z*, is large only for a word that is both
+# lopsided and common enough to be sure of. A word counts once for each user, so that no single
+# account can put it there.
 
 # %% [markdown] tags=["lesson"]
 # Take two communities with 1,000 words each. One user of the first wrote "derrick", and nobody in
@@ -201,14 +203,15 @@ if study.simulated:
 #
 # The classifier formed the communities from their words, so part of the difference between them is
 # built in, and its mistakes put some of each camp's posts among the other's. A topic also says what
-# is discussed, and not what is thought of it. Another random start gives somewhat different
-# topics: change `seed` in the study file, and trust those that come back.
+# is discussed, and not what is thought of it. Another random start gives somewhat different topics:
+# change the number `seed` in the study file (it has nothing to do with the seed hashtags), and
+# trust those that come back.
 
 # %% [markdown] tags=["lesson"]
 # ## On real tweets
 #
-# These are the most coherent topics of 2020. Some are news stories and some are strings of
-# hashtags. Mind the numbers of users: the most coherent topics are seldom the most discussed.
+# These are the most coherent topics of 2020. Some are news stories, some are strings of hashtags,
+# and some are just everyday words. Coherent does not mean informative.
 
 # %% tags=["lesson"]
 from tweetvote.lessons import check, on_real_data
@@ -231,7 +234,7 @@ check(answer, ["gas", "rig"])
 # %% [markdown] tags=["lesson"]
 # **2.** A topic has 50 of a community's 500 posts on a quiet day, and 200 of its 4,000 on a debate
 # day, so its trend spikes. Divide its *share* of the posts on the debate day by that on the quiet
-# day. Did interest in it grow?
+# day. Put that ratio in `answer`: it shows whether interest grew.
 
 # %% tags=["lesson", "solution"]
 answer = (200 / 4000) / (50 / 500)

@@ -13,8 +13,8 @@
 # means that an input is missing or that our data are too few to tell, and the evidence says which.
 #
 # Be fair to the paper when reading them. It had a nationwide sample by location over a hundred
-# days. Those tweets were never released, so this is its method on other data. A claim that fails
-# here may have been true there; it is then not a general one.
+# days. Those tweets were never released, so this is its method on other data. A claim that fails on
+# other real tweets may have been true there, but is not a general one.
 
 # %% tags=["parameters"]
 STUDY = "demo"  # a shipped study, or the path of a study file
@@ -70,12 +70,12 @@ by_hand
 #
 # The rules are these:
 #
-# - TBNB's lead holds if it is significantly more accurate than each of the others, and fails if one
-#   of them is significantly more accurate than it.
+# - TBNB's lead holds if it is significantly more accurate (a mid-p below 0.05) than each of the
+#   others, and fails if one of them is significantly more accurate than it.
 # - A score holds if our whole interval is above the paper's value less a margin, and fails if it is
 #   all below. The margin is 0.05 for balanced accuracy and 0.1 for kappa.
-# - Which community is the larger is judged by TBNB's corrected share, and which posts more by the
-#   interval of the gap. Our first camp stands for the paper's first.
+# - The first community has most users if TBNB's corrected interval lies above one half. Which one
+#   posts more is judged by the interval of the gap. Our first camp stands for the paper's first.
 # - Bots hardly matter if the listed accounts wrote under 1% of the posts.
 
 # %%
@@ -100,9 +100,10 @@ work.finding(f"Verdicts on {len(claims)} claims of the paper ({tally}).")
 # (Fang and others, ECIR 2017), which found it more coherent than plain LDA. These claims need a
 # corpus near the paper's size, so their evidence always comes from the real tweets of 2020.
 #
-# A curve rises or falls if its rank correlation with K passes one half in both communities. Ours
-# come from Gibbs sampling and our own word vectors, and the paper's did not. TVB leads if its
-# average coherence is significantly higher.
+# A curve's *rank correlation* with K is 1 if it always rises and -1 if it always falls. We ask that
+# it pass one half in both communities. Our curves come from Gibbs sampling and our own word
+# vectors, and the paper's did not. TVB leads if its average coherence is higher by more than the
+# 95% margin.
 
 
 # %%

@@ -35,8 +35,8 @@ keywords, descriptions = settings.keywords_of(study.camps), bios.latest_bios(pos
 # %% [markdown]
 # ## Something to check against
 #
-# The scores will need no labels, but to trust them we need behaviour that shows a side. Like the
-# source, we prefer reposts: which camp's labelled accounts does a user repost most? Likes are read
+# The scores will need no labels, but to trust them we need behaviour that shows a side. Like Wu and
+# others, we prefer reposts: which camp's labelled accounts does a user repost most? Likes are read
 # in the same way. There are also a user's own seeds, and any truth that the study file names.
 
 # %%
@@ -60,7 +60,7 @@ criterion = next(iter(checks))
 choosing, held_out = behaviour.halves(checks[criterion])
 work.say(f"We choose by {criterion} ({len(choosing):,} users), and score {len(held_out):,} others.")
 if lacking := [name for name in shown if name not in checks]:
-    work.say(f"With too few users to show them, {' and '.join(lacking)} cannot be tested here.")
+    work.say(f"We cannot check against {' or '.join(lacking)}, which too few users have.")
 
 # %% [markdown]
 # ## From words to a score
@@ -69,9 +69,10 @@ if lacking := [name for name in shown if name not in checks]:
 # predicts the words around it. Words that keep the same company end up pointing the same way, and
 # so do the bios that hold them.
 #
-# The study names a few *keywords* for each camp, and their mean direction is the camp's *pole*. The
-# line from the other camps' poles to this one is its *axis*. A user's score says how nearly their
-# bio points along that axis: it is the cosine of the angle between the two.
+# The study names a few *keywords* for each camp's bios (not those that sieve the posts), and their
+# mean direction is the camp's *pole*. The line from the other camps' poles to this one is its
+# *axis*. A user's score says how nearly their bio points along that axis: it is the cosine of the
+# angle between the two.
 
 # %% [markdown] tags=["lesson"]
 # The cosine of two vectors is 1 if they point the same way, 0 at a right angle and -1 if opposed.
@@ -103,10 +104,11 @@ tiny.round(3)
 # %% [markdown]
 # ## Choosing the preprocessing
 #
-# Should emoji count as words? Is a hashtag the same as the word in it? We fit doc2vec once for each
-# answer, and let a regression predict the behaviour from the cosines between bios and keywords. The
-# *loss* says how surprised it is by users that it has not met (their mean log-loss), and the
-# smallest wins. The source does not print its loss, so this one is ours.
+# Should emoji count as words? Is a hashtag the same as the word in it? Should *stop words*, such as
+# "she", stay in? We fit doc2vec once for each answer, and let a regression, a weighted sum fitted
+# to the data, predict the behaviour from the cosines between bios and keywords. The *loss* says how
+# surprised it is by users that it has not met (their mean log-loss), and the smallest wins. Wu and
+# others do not print their loss, so this one is ours.
 
 # %%
 candidates = bios.preprocessings(study.tokenizer)
@@ -116,8 +118,8 @@ caption = f"The loss on {criterion}, and its excess over the best. Each row adds
 work.table("bios_preprocessing", tried, caption)
 
 # %% [markdown]
-# An interval that includes zero means that the choice hardly matters. A keyword that is in too few
-# bios gets no vector, and is dropped.
+# An interval that includes zero means that we cannot tell that choice from the best. A keyword that
+# is in too few bios gets no vector, and is dropped.
 
 # %%
 best = tried["loss"].idxmin()
@@ -129,8 +131,8 @@ work.table("bios_keywords", corpus.keywords[["camp", "bios"]], caption)
 # ## Averaging several fits
 #
 # doc2vec starts from random numbers, so each fit gives a user a slightly different score. A fit is
-# thus one draw from all possible fits, and the error of a mean falls with the square root of the
-# number of draws.
+# thus one draw from all possible fits, and the *standard error* of a mean, its typical miss, falls
+# with the square root of the number of draws.
 
 # %%
 space = bios.fit_space(corpus, settings.fits, *fitting)
@@ -168,9 +170,10 @@ round(float(placed.by_fit[0][camps[0]].corr(placed.by_fit[1][camps[0]])), 2)
 #
 # *Metric unfolding* turns each cosine into a distance, and then moves users and keywords about on a
 # plane until their distances match as well as they can. It is not told which keywords belong
-# together. The source takes the first dimension as its scale. Since no bio is very close to any one
-# word, either the users or the keywords tend to form a ring around the others: read directions,
-# not distances.
+# together. Wu and others take the first dimension as their scale. Keywords that fill the same slot
+# in a bio can land together, whatever their camp. Since no bio is very close to any one word,
+# either the users or the keywords tend to form a ring around the others: read directions, not
+# distances.
 
 # %%
 unfolded = bios.unfold(placed.cosines, corpus.keywords["camp"])
@@ -223,8 +226,9 @@ if methods["Repost network"].empty:
     work.say("The repost network cannot be tested here: too few labelled users repost.")
 
 # %% [markdown]
-# A method's *coverage* is the share of users who get a score from it. Counting keywords covers
-# every bio, but gives all those without a keyword the same score, and so tells nothing about them.
+# Here, a method's *coverage* is the share of users who get a score from it. Counting keywords
+# covers every bio, but gives all those without a keyword the same score, and so tells nothing about
+# them.
 
 # %%
 reach = validation.coverage(methods, posts["author"].nunique())
@@ -293,17 +297,18 @@ work.save("bios_scores", scores.add_prefix("score_").join(unfolded.users), csv=T
 # A score says that someone describes themselves as a camp's supporters do, and not that they
 # support it. It also picks up religion, region, job and gender, and a bio that attacks a candidate
 # by name is drawn toward that candidate. Zero is no boundary between the camps, so the scores give
-# no shares. Users who repost or use seeds are the keen ones, and the AUC is likely lower for the rest.
+# no shares. Users who repost or use seeds are the keen ones, and the AUC is likely lower for the
+# rest.
 #
-# The source checked its scores against reposts and likes of political accounts, and compared them
-# with ideal points from whom users follow. We have seed-labelled accounts and reposts instead.
+# Wu and others checked their scores against reposts and likes of political accounts, and compared
+# them with ideal points from whom users follow. We have seed-labelled accounts and reposts instead.
 
 # %% [markdown] tags=["lesson"]
 # ## On real tweets
 #
 # In 2016, the bios predict reposts much better than counting keywords does, and still do well for
-# bios without any keyword. The tweet classifier scores higher, but on very few users: most who
-# repost wrote nothing of their own.
+# bios without any keyword. The tweet classifier seems to score higher. But it covers very few of
+# these users, and on those the bios do about as well: see the last column.
 
 # %% tags=["lesson"]
 from tweetvote.lessons import check, on_real_data
@@ -318,6 +323,8 @@ on_real_data("us2016", "bios_accuracy", "Predicting reposts.", rows="against == 
 on_real_data("us2020", "bios_transfer", "Telling commenters' subreddit.")
 
 # %% [markdown] tags=["lesson"]
+# ## Exercises
+#
 # **1.** Bob's bio has the vector (5, 12). What is his score for Yes, with the `axis` above?
 
 # %% tags=["lesson", "solution"]

@@ -135,9 +135,10 @@ example.round(4)
 # %% [markdown]
 # ## How far apart are two models?
 #
-# Suppose that you expect Bob's words and hear Ann's. The *Kullback-Leibler (KL) divergence* says
-# how much more surprised you are, on average, than someone who expected Ann's. It is zero for equal
-# models, and grows as they differ. Its unit, the *nat*, is that of natural logarithms.
+# Suppose that you expect one candidate's words and hear another's. The *Kullback-Leibler (KL)
+# divergence* says how much more surprised you are, on average, than someone who expected the right
+# speaker. It is zero for equal models, and grows as they differ. Its unit, the *nat*, is that of
+# natural logarithms.
 #
 # The divergence depends on who speaks and who is expected. For two candidates we add both
 # directions, which gives the *symmetric* divergence.
@@ -302,8 +303,9 @@ else:
 
 # %% [markdown]
 # A group's *density* is the share of its possible ties that exist. Three people can have six ties,
-# since each may follow both others. If they have three, their density is one half. Livne and others
-# found the Republicans denser than the Democrats.
+# since each may follow both others. If they have three, their density is one half. Small groups are
+# dense more easily, since each member has fewer others to follow. Livne and others found the
+# Republicans denser than the Democrats.
 
 # %%
 all_members = language.groups_of(candidates, parties)
@@ -403,9 +405,9 @@ else:
 
 # %% [markdown]
 # First comes each variable alone, the best at the top. A positive weight means that more of it goes
-# with winning. The *Brier score* judges the chances themselves. To give a winner 0.8 is to miss by
-# 0.2, and the score is the mean square of such misses. Lower is better, and always saying
-# "fifty-fifty" scores 0.25.
+# with winning. The variables are put on one scale first, so their weights can be compared. The
+# *Brier score* judges the chances themselves. To give a winner 0.8 is to miss by 0.2, and the score
+# is the mean square of such misses. Lower is better, and always saying "fifty-fifty" scores 0.25.
 
 # %%
 if not refusal:
@@ -486,7 +488,8 @@ check(answer, 0.72)
 
 # %% [markdown] tags=["lesson"]
 # **2.** Go back to the four posts in `tiny`, with single words only. What is KL(Ann ∥ Bob) if the
-# smoothing is 0.1? Compare it with the value for `example`, and find the word that makes it move.
+# smoothing is 0.1? Put that in `answer`. Then compare it with the value for `example`, and find the
+# word that makes it move.
 
 # %% tags=["lesson", "solution"]
 smoother = language.LanguageModels(tiny, Tokenizer(), smoothing=0.1, pairs=False).candidates()

@@ -164,7 +164,7 @@ assert np.allclose(tiny.shares(one_race, "linear")[by_hand.index], by_hand)
 # | Mean | Ignore the posts, and always guess the mean result. |
 # | Ridge | Add up the bigrams, each times a weight, and keep all those weights small. |
 # | Lasso | The same, but give most bigrams no weight at all. |
-# | SVM | Lean toward the results of training races with similar bigrams. |
+# | SVM (not the kind in notebook 03) | Lean toward the results of training races with similar bigrams. |
 # | Forest | Average many *trees*, each a chain of questions like "is this bigram common here?" |
 # | Boosting | Add small trees one by one, each correcting those before it. |
 #
@@ -210,7 +210,8 @@ if not settings.winners_only:
 # %% [markdown]
 # Posts might only repeat what everyone knew, so we add a harder test. First, a straight line
 # predicts the share from the incumbent party and the *previous share*, that of the election before.
-# Where the data cover winners only, the line is also told who won.
+# Where the data cover winners only, the line is also told who won. The tables call this line "Party
+# and previous share".
 
 # %%
 known = ["previous_share", "held", "won"] if settings.winners_only else ["previous_share", "held"]
@@ -246,8 +247,9 @@ table = scores.score(forecasts, test, winners=not settings.winners_only)
 # - *Mid p* is the chance that luck alone would set a forecast this far from picking the incumbent
 #   party, for better or worse. Below 0.05, luck is a poor explanation.
 # - *Error* is the mean distance from the real share, in points.
-# - *Bias* is the mean miss with its sign. A model learns the national mood of its training year.
-#   When that mood *swings*, it misses all races in one direction.
+# - *Bias* is the mean of forecast minus result: below zero, the first party was underrated. A model
+#   learns the national mood of its training year. When that mood *swings*, it misses all races in
+#   one direction.
 # - *Gain* is the error saved against the previous share or, where posts are added to the straight
 #   line, against that line.
 # - *Local gain* is the gain once each forecast's bias is taken out. It asks only whether the

@@ -167,6 +167,9 @@ X_later, y_later = table.loc[later], targets.loc[later]
 #    feature.
 # 4. A second round does the same for the remaining target.
 #
+# So a target that wins the first round in the first layer is predicted by plain boosting, and
+# stacking's lead there is exactly zero.
+#
 # Every prediction that serves as a feature is made *out of fold*, by a regressor that learnt from
 # the other folds and did not see that post. Otherwise it would be too good, and the next layer
 # would trust it too much.
@@ -307,7 +310,9 @@ print(f"With the true likes as a feature, R² for reposts is {r2:.2f}")
 # gets another's value. The R² that is lost is the feature's *permutation importance*.
 #
 # A feature looks unimportant if another can stand in for it, as the author's past can for
-# followers. Mind the axis, which is squeezed so that small losses show beside large ones.
+# followers. And the loss can exceed R² itself, since a shuffled feature misleads the model, which
+# is worse than lacking it. Mind the axis, which is squeezed so that small losses show beside large
+# ones.
 
 # %%
 importance = prediction.importance(stack, X_later, y_later, author[later], study.seed)
@@ -450,8 +455,8 @@ check(answer, 6.41)
 
 # %% [markdown] tags=["lesson"]
 # **3.** An effect is 0.10 ± 0.06 in one party and 0.02 ± 0.08 in another, so only the first
-# interval excludes zero. Do the parties differ? Give the margin (the ±) of their difference: its
-# square is the sum of the squares of the two margins.
+# interval excludes zero. To see whether the parties differ, put the margin (the ±) of their
+# difference in `answer`: its square is the sum of the squares of the two margins.
 
 # %% tags=["lesson", "solution"]
 answer = (0.06**2 + 0.08**2) ** 0.5  # the difference of 0.08 lies within it, so we cannot tell

@@ -125,7 +125,8 @@ def time_sensitivity(methods: pd.DataFrame) -> list[Verdict]:
 def _reaches(claim: str, row: pd.Series, measure: str, theirs: float, margin: float) -> Verdict:
     """Holds if the whole interval is above the paper's value less `margin`; fails if all below."""
     low, high = row[f"{measure}_low"], row[f"{measure}_high"]
-    evidence, mark = f"{row[measure]:.3f} ({low:.3f} to {high:.3f})", theirs - margin
+    mark = theirs - margin
+    evidence = f"{row[measure]:.3f} ({low:.3f} to {high:.3f}), where {mark:.2f} or more is needed"
     return _judge(claim, evidence, holds=low > mark, fails=high < mark)
 
 

@@ -99,8 +99,8 @@ def test_topics_are_numbered_from_the_most_coherent():
 
 
 def test_the_topics_to_draw_and_their_pages():
-    components = pd.DataFrame({"users": 5}, range(1, 21))
-    lonely = components.assign(users=[4, 0, *[9] * 18])
+    components = pd.DataFrame({"users": 10}, range(1, 21))
+    lonely = components.assign(users=[9, 0, *[10] * 18])
     assert chosen_topics(lonely) == list(range(3, 15))
     assert chosen_topics(lonely[:13]) == [1, *range(3, 14)]
     assert pages(chosen_topics(components)) == [[1, 2, 3, 4, 5, 6], [7, 8, 9, 10, 11, 12]]

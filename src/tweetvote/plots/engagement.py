@@ -28,7 +28,7 @@ def effects(table: pd.DataFrame, parties: list[str], font: FontFile = None) -> F
     if kind == "area":  # unlike weekdays, areas have no order of their own
         means = table.groupby("term")["effect"].transform("mean")
         table = table.loc[means.sort_values(ascending=False, kind="stable").index]
-    table = table.replace({"term": {"Sentiment, +1": "Sentiment, from 0 to 1"}})
+    table = table.replace({"term": {"Sentiment, +1": "Sentiment, one unit up"}})
     label = f"Change in log(1 + count){REFERENCES.get(kind, '')}"
     return _dots(table, "term", "effect", label, parties, font)
 

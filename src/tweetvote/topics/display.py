@@ -9,7 +9,7 @@ from tweetvote.errors import InputError
 from tweetvote.topics.coherence import top_words
 from tweetvote.topics.selection import N_SHOWN
 
-MIN_USERS = 5
+MIN_USERS = 10
 
 
 def describe(components: np.ndarray, words: Sequence[str], n_words: int = 10) -> list[str]:
