@@ -108,9 +108,9 @@ work.table("table3_usage", usage, "Table 3. What each data set is used for.")
 # %% [markdown] tags=["lesson"]
 # ## On real tweets
 #
-# The paper's own tweets were never released. Two public collections stand in for them, and [the
-# data page](../data/README.md) credits their collectors. Notebooks 01 to 09 end with their results
-# on these, and 10 to 12 with results on the tweets of members of Congress and of Senate candidates.
+# The paper's own tweets were never released. Two public collections stand in for them, and
+# `data/README.md` credits their collectors. Notebooks 01 to 09 end with their results on these, and
+# 10 to 12 with results on the tweets of members of Congress and of Senate candidates.
 #
 # Look at the camps of 2016. The first has several times as many labelled users as the second, and
 # no election ends like that. The ratio tells who used the chosen hashtags in this collection.

@@ -271,7 +271,8 @@ work.write("classifier.json.gz", save_model(models[RECOMMENDED]))
 # **Accounts are not voters**, and these shares predict no result. The correction also assumes that
 # unseen supporters write as labelled supporters do without their seeds. And it puts everyone in
 # some camp, although many unseen accounts, such as news feeds, have none. The intervals cover
-# neither problem, nor the choice of seeds. Held-out users cannot reveal such faults: only the check
+# neither problem, nor the choice of seeds, nor the luck of a classifier's random start, which can
+# move TBNB's share by several points. Held-out users cannot reveal the first two: only the check
 # against outside truth can.
 
 # %% [markdown] tags=["lesson"]

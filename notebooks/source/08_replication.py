@@ -163,8 +163,10 @@ work.table("seed_leak", leak, "TBNB's scores when seeds are left in the text.")
 # %% [markdown]
 # ## What this does not show
 #
-# A gain from leaked seeds is no proof that the paper had one. And a verdict is only as general as
-# its data: one drawn from simulated posts says nothing about the real world.
+# A gain from leaked seeds is no proof that the paper had one. TBNB's topics depend on a random
+# start, and the intervals do not cover that, so a close verdict can change with the number `seed`
+# in the study file. And a verdict is only as general as its data: one drawn from simulated posts
+# says nothing about the real world.
 
 # %% [markdown] tags=["lesson"]
 # ## On real tweets
