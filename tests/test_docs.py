@@ -46,6 +46,8 @@ NOT_RUN = {
     "make benchmarks": "takes minutes",
     "benchmarks/ablation.py": "takes minutes",
     "benchmarks/scale.py": "takes minutes",
+    "benchmarks/growth.py": "takes minutes",
+    "benchmarks/starts.py": "downloads tweets",
 }
 COMMANDS = get_command(app).commands
 claimed = set()
