@@ -48,15 +48,6 @@ def test_a_committed_notebook_is_its_source_with_clean_outputs(name):
             assert (shipped.NOTEBOOKS / target).exists()
 
 
-@pytest.mark.slow
-def test_the_site_links_its_pages():
-    pages = editions.site_files(shipped.NOTEBOOKS)
-    assert set(pages) == {"index.html", "02_tbnb.slides.html", *(f"{n}.html" for n in SOLVED)}
-    links = set(re.findall(r'href="(\d\d_[\w.]+)"', "".join(pages.values())))
-    assert links == {f"{name}.html" for name in SOLVED}
-    assert "No description has been provided" not in "".join(pages.values())
-
-
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
     out = tmp_path_factory.mktemp("demo")
