@@ -191,12 +191,12 @@ work.save("topic_examples", display.examples(named), csv=True)
 
 # %% [markdown] tags=["lesson"]
 # Real people's posts stay out of notebooks and reports. Simulated ones can be shown, so here are
-# the examples for each community's first topic. Would you have guessed them from its cloud?
+# the examples for each community's first cloud. Would you have guessed them from it?
 
 # %% tags=["lesson"]
 if study.simulated:
-    first = display.examples(named, 3).query("topic == 1")
-    work.show(first, "Posts of topic 1.", ["camp", "text"])
+    first = named[named["topic"] == named["camp"].map(lambda camp: shown[camp][0])]
+    work.show(display.examples(first, 3), "Posts of the first clouds.", ["camp", "topic", "text"])
 
 # %% [markdown]
 # ## What this does not show
